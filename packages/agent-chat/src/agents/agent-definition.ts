@@ -1,0 +1,40 @@
+import type { AgentKind, AgentSessionID, SessionID } from '../model/index.ts';
+import type { AgentChatSession } from '../session/agent-chat-session.ts';
+import type { SessionEnvironment } from '../session/dialogue-session-factory.ts';
+import type { TerminalSession } from '../session/terminal-session.ts';
+
+export interface LaunchOptions {
+  /** The agent's own session to go on with. */
+  readonly resume: AgentSessionID | null;
+  readonly model: string | null;
+  readonly permissionMode: string | null;
+}
+
+/** What a view may know of an agent. Plain data. */
+export interface AgentProfile {
+  readonly kind: AgentKind;
+  readonly name: string;
+  readonly installCommand: string;
+  readonly updateCommand: string;
+  readonly signInCommand: string;
+  /** The first is the default. None skips approvals altogether. */
+  readonly permissionModes: readonly { readonly id: string; readonly label: string }[];
+}
+
+/** All that a host needs to run an agent. */
+export interface AgentDefinition {
+  readonly profile: AgentProfile;
+  readonly executableName: string;
+  readonly minimumVersion: string;
+  /** Variables that the agent sets for its own commands, and that would mislead a new copy of it. */
+  readonly disturbingVariables: readonly string[];
+  /** Matches arguments that would skip approvals, which no setting may do for every chat. */
+  readonly bypassArgument: RegExp;
+  /** A command that exits with 0 when the user is signed in. */
+  readonly signInCheckArguments: readonly string[];
+  launch(options: LaunchOptions): {
+    readonly args: readonly string[];
+    readonly env: Readonly<Record<string, string>>;
+  };
+  createSession(id: SessionID, terminal: TerminalSession, environment: SessionEnvironment): AgentChatSession;
+}

@@ -1,0 +1,15 @@
+import { AgentKind } from '../../model/index.ts';
+import type { AgentProfile } from '../agent-definition.ts';
+
+export const PROFILE: AgentProfile = {
+  kind: AgentKind.parse('claude'),
+  name: 'Claude Code',
+  installCommand: 'npm install -g @anthropic-ai/claude-code',
+  updateCommand: 'claude update',
+  signInCommand: 'claude auth login',
+  permissionModes: [
+    { id: 'default', label: 'Ask first' },
+    { id: 'acceptEdits', label: 'Accept edits' },
+    { id: 'plan', label: 'Plan only' },
+  ],
+};

@@ -1,0 +1,219 @@
+import { AgentSessionID } from '../../model/index.ts';
+import type { EventBody, EventOf } from '../../session/event-body.ts';
+import type { LineListener } from '../../session/line-framer.ts';
+import { RecentIDs } from '../../session/recent-ids.ts';
+import { Approvals } from './approvals.ts';
+import { ControlChannel } from './control-channel.ts';
+import type { Output } from './output.ts';
+import { Replies } from './replies.ts';
+import { Tasks } from './tasks.ts';
+import { ToolCalls } from './tools/tool-calls.ts';
+import { Turns } from './turns.ts';
+import { toRateLimit, toRetry } from './vocabulary.ts';
+import { Line, type LineOf } from './wire/line.ts';
+import type { SystemLine, SystemLineOf } from './wire/system-line.ts';
+
+/** About four minutes of the fastest stream, in some 10 MB. */
+const REMEMBERED_LINES = 50_000;
+/** Enough of a strange line to tell what it is. */
+const MAX_UNKNOWN_CHARACTERS = 16_384;
+
+/** Turns the CLI's lines into events. Synchronous, and with no I/O of its own. */
+export class ClaudeProtocol implements LineListener {
+  readonly turns: Turns;
+  readonly control: ControlChannel;
+  readonly approvals: Approvals;
+  readonly tasks: Tasks;
+
+  readonly #output: Output;
+  readonly #tools: ToolCalls;
+  readonly #replies: Replies;
+  readonly #seen = new RecentIDs(REMEMBERED_LINES);
+
+  constructor(output: Output) {
+    this.#output = output;
+    this.#tools = new ToolCalls(output);
+    this.turns = new Turns(output);
+    this.control = new ControlChannel(output);
+    this.approvals = new Approvals(output, this.#tools, this.control);
+    this.tasks = new Tasks(output, this.#tools);
+    this.#replies = new Replies(output, this.turns, this.#tools);
+  }
+
+  line(text: string): void {
+    if (text.trim() === '') return;
+    let json: unknown;
+    try {
+      json = JSON.parse(text);
+    } catch {
+      return this.#unknown(text, 'malformed');
+    }
+    const line = Line.safeParse(json).data;
+    const id = line?.type === 'control_request' ? line.request_id : line?.uuid;
+    if (id !== undefined && this.#seen.isRepeat(id)) return;
+    if (!line || !this.#handle(line)) this.#unknown(text, 'unknown');
+  }
+
+  lineTooLong(bytes: number): void {
+    const text = `Skipped a line of ${Math.ceil(bytes / 2 ** 20)} MiB from the agent: the limit is 64 MiB.`;
+    this.#unknown(text, 'tooLong');
+    this.turns.notice({ level: 'warning', text });
+  }
+
+  /** Returns false for a line that makes no sense here, or holds something that cannot be shown. */
+  #handle(line: Line): boolean {
+    switch (line.type) {
+      case 'stream_event':
+        return this.#replies.streamEvent(line);
+      case 'assistant':
+        this.#replies.snapshot(line);
+        return line.message.content.every(({ type }) => type !== 'other');
+      case 'user':
+        return this.#toolResults(line);
+      case 'system':
+        this.#system(line);
+        return true;
+      case 'result':
+        this.#result(line);
+        return true;
+      case 'command_lifecycle':
+        this.turns.promptChanged(line);
+        return true;
+      case 'conversation_reset':
+        this.turns.notice({
+          level: 'info',
+          text: 'Context cleared. The agent no longer knows the messages above.',
+        });
+        this.#emit({ type: 'contextUsage', usedTokens: 0 });
+        this.#emit({ type: 'plan', entries: [] });
+        return true;
+      case 'rate_limit_event':
+        this.#emit({ type: 'rateLimitStatus', info: toRateLimit(line) });
+        return true;
+      case 'control_request':
+        if (!this.approvals.requested(line)) this.#decline(line);
+        return true;
+      case 'control_cancel_request':
+        this.approvals.resolve(line.request_id, 'withdrawn');
+        return true;
+      case 'control_response':
+        this.control.received(line);
+        return true;
+      case 'tool_progress':
+      case 'tool_use_summary':
+      case 'auth_status':
+      case 'keep_alive':
+        return true;
+    }
+  }
+
+  /** Text in a `user` line is an echo or the CLI's own, never news from the user. */
+  #toolResults(line: LineOf<'user'>): boolean {
+    const { content } = line.message;
+    let isUnderstood = true;
+    for (const block of typeof content === 'string' ? [] : content) {
+      if (block.type !== 'tool_result') continue;
+      const call = this.#tools.find(block.tool_use_id);
+      isUnderstood &&= call !== undefined;
+      if (!call) continue;
+      if (!call.isBackground) this.#replies.finish(block.tool_use_id);
+      this.approvals.withdrawFor(call.id);
+      this.#tools.result(call, block, line);
+    }
+    return isUnderstood;
+  }
+
+  #result(line: LineOf<'result'>): void {
+    if (line.startup_failure_reason) {
+      const kind = line.startup_failure_reason === 'resume_target_not_found' ? 'sessionMissing' : 'crashed';
+      return this.control.close({ kind, message: line.errors?.join('\n') ?? line.startup_failure_reason });
+    }
+    this.#replies.finish(null);
+    this.turns.result(line);
+  }
+
+  #system(line: SystemLine): void {
+    switch (line.subtype) {
+      case 'init':
+        return this.#init(line);
+      case 'status':
+        return this.#status(line);
+      case 'api_retry':
+        return this.#emit({ type: 'apiRetry', retry: toRetry(line, this.#output.now()) });
+      case 'compact_boundary': {
+        const { trigger, pre_tokens, post_tokens } = line.compact_metadata;
+        const boundary = { trigger, tokensBefore: pre_tokens ?? null, tokensAfter: post_tokens ?? null };
+        return this.#output.emit({ type: 'compactBoundary', boundary }, this.turns.ensureOpen());
+      }
+      case 'task_started':
+        return this.tasks.started(line);
+      case 'task_progress':
+        return this.tasks.progressed(line);
+      case 'task_notification':
+        if (line.tool_use_id) this.#replies.finish(line.tool_use_id);
+        return this.tasks.ended(line);
+      case 'background_tasks_changed':
+        return this.tasks.listed(line);
+      case 'hook_response':
+        if (line.outcome !== 'error') return;
+        return this.turns.notice({
+          level: 'warning',
+          text: `The hook ${line.hook_name ?? ''} failed. ${line.stderr ?? ''}`.trim(),
+        });
+      case 'informational':
+      case 'notification':
+      case 'model_refusal_fallback': {
+        const text = line.content ?? line.text;
+        if (text) this.turns.notice({ level: 'info', text });
+        return;
+      }
+      default: // Routine.
+    }
+  }
+
+  /** The CLI repeats this for every turn, including those that it begins by itself. */
+  #init({
+    session_id,
+    model,
+    cwd,
+    permissionMode,
+    claude_code_version,
+    mcp_servers,
+  }: SystemLineOf<'init'>): void {
+    const agentSessionID = AgentSessionID.parse(session_id);
+    const info = {
+      agentSessionID,
+      model,
+      cwd,
+      permissionMode,
+      version: claude_code_version ?? null,
+      mcpServers: mcp_servers,
+    };
+    this.#output.emit({ type: 'sessionInit', info }, this.turns.ensureOpen());
+  }
+
+  #status({ status, permissionMode, compact_result, compact_error }: SystemLineOf<'status'>): void {
+    if (permissionMode) this.#emit({ type: 'configuration', configuration: { permissionMode } });
+    if (status === 'compacting' || compact_result)
+      this.#emit({ type: 'compacting', isCompacting: !compact_result });
+    if (compact_result === 'failed')
+      this.turns.notice({ level: 'warning', text: `Compaction failed. ${compact_error ?? ''}`.trim() });
+  }
+
+  /** The CLI waits for ever on a request that gets no answer. */
+  #decline({ request_id, request }: LineOf<'control_request'>): void {
+    this.control.decline(request_id, `Parley does not support ${request.subtype}.`);
+    this.turns.notice({
+      level: 'warning',
+      text: `Declined a request that Parley cannot show (${request.subtype}).`,
+    });
+  }
+
+  #unknown(text: string, reason: EventOf<'unknownEvent'>['reason']): void {
+    this.#emit({ type: 'unknownEvent', raw: text.slice(0, MAX_UNKNOWN_CHARACTERS), reason });
+  }
+
+  #emit(event: EventBody): void {
+    this.#output.emit(event, this.turns.openID);
+  }
+}

@@ -1,0 +1,217 @@
+import { expect, test, vi } from 'vitest';
+import { AgentChatRunner } from '../../reducer/runner.ts';
+import { describeChat, emptyChat, FakeTerminal } from '../../testing/index.ts';
+import { createDialogueSessionFactory } from '../registry.ts';
+import { claudeCode } from './index.ts';
+
+/** The reducer, its runner and the adapter together, with the test as the CLI. */
+async function openChat({ initialize = true } = {}) {
+  let ids = 0;
+  const terminal = new FakeTerminal();
+  const chat = {
+    terminal,
+    state: { ...emptyChat(), agentKind: 'claude' },
+    sent: () => terminal.written.map((line) => JSON.parse(line)),
+    async print(...lines) {
+      await terminal.print(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+      await new Promise((resolve) => setImmediate(resolve));
+    },
+    send(text) {
+      chat.dispatch({ type: 'inputChanged', text });
+      chat.dispatch({ type: 'sendMessage' });
+      return chat.sent().at(-1).uuid;
+    },
+    ended: () => vi.waitFor(() => expect(chat.state.isTerminated).toBe(true)),
+  };
+  chat.dispatch = new AgentChatRunner({
+    store: { getState: () => chat.state, setState: (state) => (chat.state = state) },
+    dialogueSessionFactory: createDialogueSessionFactory({ now: () => 0, newID: () => `id-${++ids}` }),
+    terminal,
+    settings: () => ({ costAlertThresholdUSD: null }),
+  }).dispatch;
+  chat.dispatch({ type: 'onAppear' });
+  await vi.waitFor(() => expect(terminal.written).toHaveLength(1));
+  if (initialize)
+    await chat.print({
+      type: 'control_response',
+      response: { request_id: chat.sent()[0].request_id, response: {} },
+    });
+  return chat;
+}
+
+const stream = (event) => ({ type: 'stream_event', event });
+const streamedText = (id, text) => [
+  stream({ type: 'message_start', message: { id } }),
+  stream({ type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } }),
+  stream({ type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text } }),
+];
+const snapshot = (id, text, more) => ({
+  type: 'assistant',
+  message: { id, content: [{ type: 'text', text }] },
+  ...more,
+});
+const lifecycle = (command_uuid, state) => ({ type: 'command_lifecycle', command_uuid, state });
+const result = (more) => ({ type: 'result', is_error: false, ...more });
+
+test('launches with summaries, subagent text, task tools and an explicit mode that is never bypass', () => {
+  const { args, env } = claudeCode.launch({ resume: null, model: null, permissionMode: 'bypassPermissions' });
+  expect(args.join(' ')).toContain(
+    '--thinking-display summarized --forward-subagent-text --permission-mode default',
+  );
+  expect(env).toEqual({ CLAUDE_CODE_ENABLE_TODO_TOOLS: '1' });
+});
+
+test.each([
+  ['extends', 'Hel', 'Hello'],
+  ['replaces', 'Wrong', 'Hello'],
+])('a snapshot %s the deltas', async (_, streamed, final) => {
+  const chat = await openChat();
+  await chat.print(...streamedText('m', streamed), snapshot('m', final));
+  expect(describeChat(chat.state)).toEqual(['assistant: Hello']);
+});
+
+test('a snapshot removes those that it supersedes', async () => {
+  const chat = await openChat();
+  await chat.print(
+    snapshot('a', 'Refused', { uuid: 'first' }),
+    snapshot('b', 'Answered', { supersedes: ['first'] }),
+  );
+  expect(describeChat(chat.state)).toEqual(['assistant: Answered']);
+});
+
+test('replies stay apart when a gateway repeats its message id', async () => {
+  const chat = await openChat();
+  await chat.print(
+    ...streamedText('m', 'One'),
+    snapshot('m', 'One'),
+    ...streamedText('m', 'Two'),
+    snapshot('m', 'Two'),
+  );
+  expect(describeChat(chat.state)).toEqual(['assistant: One', 'assistant: Two']);
+});
+
+test('a turn that the CLI began does not end the turn of a prompt that crossed it', async () => {
+  const chat = await openChat();
+  const id = chat.send('Mine');
+  await chat.print(
+    snapshot('a', 'Task done'),
+    result({ origin: { kind: 'task-notification' }, total_cost_usd: 1 }),
+  );
+  expect(chat.state.status.type).toBe('streaming');
+  await chat.print(lifecycle(id, 'started'), snapshot('b', 'Answer'), result({ total_cost_usd: 3 }));
+  expect(describeChat(chat.state)).toEqual([
+    'user: Mine',
+    'assistant: Task done',
+    'assistant: Answer',
+    '-- completed',
+  ]);
+  expect(chat.state.costUSD).toBe(3);
+});
+
+test('a prompt cancelled before it started ends its turn', async () => {
+  const chat = await openChat();
+  await chat.print(lifecycle(chat.send('Go'), 'cancelled'));
+  expect(describeChat(chat.state)).toEqual(['user: Go', '-- stopped']);
+});
+
+test('"always" grants the one rule that its label names', async () => {
+  const chat = await openChat();
+  const rule = {
+    type: 'addRules',
+    behavior: 'allow',
+    destination: 'localSettings',
+    rules: [{ toolName: 'Bash', ruleContent: 'git init *' }],
+  };
+  const others = [
+    { type: 'addDirectories', directories: ['/'], destination: 'session' },
+    { type: 'setMode', mode: 'acceptEdits', destination: 'session' },
+  ];
+  const ask = (request_id, permission_suggestions) => ({
+    type: 'control_request',
+    request_id,
+    request: {
+      subtype: 'can_use_tool',
+      tool_name: 'Bash',
+      input: { command: 'git init' },
+      permission_suggestions,
+    },
+  });
+  await chat.print(ask('a', [...others, rule]), ask('b', others));
+  expect(chat.state.approvals.map(({ alwaysScope }) => alwaysScope)).toEqual([
+    '“git init *” in this project',
+    null,
+  ]);
+
+  const decision = {
+    type: 'approvalDecision',
+    request: chat.state.pendingApproval,
+    decision: { type: 'allowAlways' },
+  };
+  chat.dispatch(decision);
+  chat.dispatch(decision);
+  expect(
+    chat
+      .sent()
+      .slice(1)
+      .map(({ response }) => response.response.updatedPermissions),
+  ).toEqual([[rule]]);
+});
+
+test('a request that cannot be shown is declined, visibly', async () => {
+  const chat = await openChat();
+  chat.send('Go');
+  await chat.print({ type: 'control_request', request_id: 'r', request: { subtype: 'elicitation' } });
+  expect(chat.sent().at(-1).response).toMatchObject({ subtype: 'error', request_id: 'r' });
+  expect(describeChat(chat.state).at(-1)).toMatch(/Declined.*elicitation/);
+});
+
+test('rejected overage beside an allowed limit is no error, and the reset time is in milliseconds', async () => {
+  const chat = await openChat();
+  await chat.print({
+    type: 'rate_limit_event',
+    rate_limit_info: {
+      status: 'allowed',
+      overageStatus: 'rejected',
+      resetsAt: 100,
+      rateLimitType: 'five_hour',
+    },
+  });
+  expect(chat.state).toMatchObject({
+    status: { type: 'idle' },
+    rateLimit: { window: '5-hour', resetsAt: 100_000 },
+  });
+});
+
+test('a death mid-turn fails the turn with the end of stderr, and keeps every word', async () => {
+  const chat = await openChat();
+  chat.send('Go');
+  await chat.print(...streamedText('m', 'Half'));
+  chat.send('Unread');
+  chat.terminal.end({ signal: 'SIGKILL', stderrTail: 'out of memory' });
+  await chat.ended();
+  expect(describeChat(chat.state)).toEqual([
+    'user: Go',
+    'assistant: Half',
+    'user: Unread',
+    '-- failed (crashed)',
+  ]);
+  expect(chat.state.status.error).toEqual({
+    kind: 'crashed',
+    message: 'Claude Code was killed by SIGKILL.',
+    detail: 'out of memory',
+  });
+});
+
+test('a CLI that rejects our flags is too old, and the prompt returns to the draft', async () => {
+  const chat = await openChat({ initialize: false });
+  chat.terminal.end({ exitCode: 1, stderrTail: "error: unknown option '--thinking-display'" });
+  await vi.waitFor(() => expect(chat.state.commandError?.kind).toBe('tooOld'));
+  chat.send('Go');
+  await vi.waitFor(() => expect(chat.state.inputDraft).toBe('Go'));
+});
+
+test('a session that the CLI no longer has is named as such', async () => {
+  const chat = await openChat({ initialize: false });
+  await chat.print(result({ is_error: true, startup_failure_reason: 'resume_target_not_found' }));
+  expect(chat.state.commandError.kind).toBe('sessionMissing');
+});

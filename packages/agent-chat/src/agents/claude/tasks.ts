@@ -1,0 +1,65 @@
+import type { Output } from './output.ts';
+import type { ToolCalls, TrackedCall } from './tools/tool-calls.ts';
+import type { SystemLineOf } from './wire/system-line.ts';
+
+/** Commands and subagents that run on after their tool call has returned. */
+export class Tasks {
+  readonly #output: Output;
+  readonly #tools: ToolCalls;
+  readonly #calls = new Map<string, TrackedCall>();
+  #background: SystemLineOf<'background_tasks_changed'>['tasks'] = [];
+
+  constructor(output: Output, tools: ToolCalls) {
+    this.#output = output;
+    this.#tools = tools;
+  }
+
+  started(line: SystemLineOf<'task_started'>): void {
+    const call = this.#tools.find(line.tool_use_id);
+    if (!call) return;
+    this.#calls.set(line.task_id, call);
+    if (!line.is_backgrounded) return;
+    this.#tools.moveToBackground(call);
+    this.#report();
+  }
+
+  progressed(line: SystemLineOf<'task_progress'>): void {
+    const call = this.#calls.get(line.task_id);
+    if (call) this.#tools.progress(call, line.description ?? null);
+  }
+
+  ended({ task_id, status, summary = '' }: SystemLineOf<'task_notification'>): void {
+    const call = this.#calls.get(task_id);
+    this.#calls.delete(task_id);
+    // A foreground call gets a tool result as well.
+    if (!call?.isBackground) return;
+    const { id, turnID } = call;
+    const output = { text: summary };
+    if (status === 'completed') this.#output.emit({ type: 'toolCallCompleted', id, output }, turnID);
+    else
+      this.#output.emit(
+        { type: 'toolCallFailed', id, error: { kind: status === 'failed' ? 'error' : 'stopped', output } },
+        turnID,
+      );
+  }
+
+  listed(line: SystemLineOf<'background_tasks_changed'>): void {
+    this.#background = line.tasks;
+    this.#report();
+  }
+
+  /** For a process that is going away: its background calls get no notification. */
+  stopAll(): void {
+    for (const task_id of this.#calls.keys())
+      this.ended({ type: 'system', subtype: 'task_notification', task_id, status: 'stopped' });
+    this.#background = [];
+  }
+
+  #report(): void {
+    const tasks = this.#background.map(({ task_id: id, description = '' }) => {
+      const call = this.#calls.get(id);
+      return { id, description, toolCallID: call?.id ?? null, turnID: call?.turnID ?? null };
+    });
+    this.#output.emit({ type: 'backgroundTasks', tasks }, null);
+  }
+}

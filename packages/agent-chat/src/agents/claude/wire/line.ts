@@ -1,0 +1,83 @@
+// One line of the CLI's stdout. Only the fields that Parley reads are named.
+import { z } from 'zod';
+import { ReplyBlock, StreamEvent, Usage, UserBlock } from './api.ts';
+import { SystemLine } from './system-line.ts';
+import { identified, optional, ParsedJSON } from './tagged.ts';
+
+const line = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...identified, ...shape });
+
+const parent = { parent_tool_use_id: z.string().nullish() };
+
+export const Line = z.discriminatedUnion('type', [
+  SystemLine,
+  line('stream_event', {
+    ...parent,
+    event: StreamEvent,
+    abandoned_blocks: optional(z.object({ api_message_id: z.string(), from_block_index: z.number() })),
+  }),
+  line('assistant', {
+    ...parent,
+    message: z.object({
+      id: z.string(),
+      model: optional(z.string()),
+      content: z.array(ReplyBlock),
+      stop_reason: optional(z.string()),
+      usage: optional(Usage),
+    }),
+    aborted: optional(z.boolean()),
+    error: optional(z.string()),
+    thinking_duration_ms: optional(z.number()),
+    supersedes: optional(z.array(z.string())),
+  }),
+  line('user', {
+    message: z.object({ content: z.union([z.string(), z.array(UserBlock)]) }),
+    tool_use_result: z.unknown().optional(),
+    tool_result_meta: optional(
+      z.array(
+        z.object({
+          id: z.string(),
+          call_ended: optional(z.string()),
+          non_execution_kind: optional(z.string()),
+        }),
+      ),
+    ),
+  }),
+  line('result', {
+    is_error: z.boolean(),
+    terminal_reason: optional(z.string()),
+    startup_failure_reason: optional(z.string()),
+    result: optional(z.string()),
+    errors: optional(z.array(z.string())),
+    origin: optional(z.object({})),
+    usage: optional(Usage),
+    total_cost_usd: optional(z.number()),
+    model_usage_since_last_result: optional(z.record(z.string(), z.object({ costUSD: z.number() }))),
+  }),
+  line('command_lifecycle', { command_uuid: z.string(), state: z.string() }),
+  line('conversation_reset', {}),
+  line('rate_limit_event', {
+    rate_limit_info: z.object({
+      status: z.enum(['allowed', 'allowed_warning', 'rejected']),
+      rateLimitType: optional(z.string()),
+      resetsAt: optional(z.number()),
+      utilization: optional(z.number()),
+      isUsingOverage: optional(z.boolean()),
+    }),
+  }),
+  line('control_request', { request_id: z.string(), request: z.looseObject({ subtype: z.string() }) }),
+  line('control_cancel_request', { request_id: z.string() }),
+  line('control_response', {
+    response: z.object({
+      request_id: z.string(),
+      response: ParsedJSON.optional(),
+      error: optional(z.string()),
+    }),
+  }),
+  z.object({
+    type: z.literal(['tool_progress', 'tool_use_summary', 'auth_status', 'keep_alive']),
+    ...identified,
+  }),
+]);
+export type Line = z.infer<typeof Line>;
+export type LineOf<Type> = Extract<Line, { type: Type }>;

@@ -1,0 +1,9 @@
+const MEBIBYTE = 1024 * 1024;
+
+/** A longer line from an agent is reported and skipped. */
+export const MAX_LINE_BYTES = 64 * MEBIBYTE;
+
+/** Characters of a tool's output that travel with its event. The rest is fetched on demand. */
+export const MAX_INLINE_OUTPUT = MEBIBYTE;
+
+export const MAX_ATTACHMENT_BYTES = 20 * MEBIBYTE;

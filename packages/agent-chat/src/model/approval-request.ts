@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { ApprovalID } from './approval-id.ts';
+import { JSONValue } from './json-value.ts';
+import { ToolCallID } from './tool-call-id.ts';
+import { ToolDetail } from './tool-detail.ts';
+
+export const ApprovalRequest = z
+  .object({
+    id: ApprovalID,
+    toolCallID: ToolCallID.nullable(),
+    toolName: z.string(),
+    input: JSONValue,
+    detail: ToolDetail,
+    reason: z.string().nullable(),
+    /** All that `allowAlways` would grant, in words that follow "Always allow". Null if it is not on offer. */
+    alwaysScope: z.string().nullable(),
+  })
+  .readonly();
+export type ApprovalRequest = z.infer<typeof ApprovalRequest>;

@@ -1,0 +1,28 @@
+import { z } from 'zod';
+
+/** Why a reply, a turn or an agent failed. `kind` picks the way on; `detail` is the end of stderr. */
+export const AssistantError = z
+  .object({
+    kind: z.enum([
+      'notInstalled',
+      'tooOld',
+      'signedOut',
+      'folderMissing',
+      'sessionMissing',
+      'crashed',
+      'unresponsive',
+      'rateLimit',
+      'billing',
+      'outputLimit',
+      'server',
+      'storage',
+      'costLimit',
+      'untrusted',
+      'refused',
+      'other',
+    ]),
+    message: z.string(),
+    detail: z.string().optional(),
+  })
+  .readonly();
+export type AssistantError = z.infer<typeof AssistantError>;

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { AgentChatStatus } from './agent-chat-status.ts';
+import { AgentConfiguration } from './agent-configuration.ts';
+import { ApprovalRequest } from './approval-request.ts';
+import { AssistantError } from './assistant-error.ts';
+import { BackgroundTask } from './background-task.ts';
+import { PlanEntry } from './plan-entry.ts';
+import { QueuedMessage } from './queued-message.ts';
+import { RateLimitInfo } from './rate-limit-info.ts';
+import { RetryInfo } from './retry-info.ts';
+import { SessionInitInfo } from './session-init-info.ts';
+import { SessionResult } from './session-result.ts';
+import { TurnID } from './turn-id.ts';
+
+/** All that is known of a chat without its turns. Its size does not grow with the chat. */
+export const ChatHead = z
+  .object({
+    status: AgentChatStatus,
+    isTerminated: z.boolean(),
+    /** `turnID` is set when the transcript shows the error as that turn's end. */
+    failure: z.object({ error: AssistantError, turnID: TurnID.nullable() }).nullable(),
+    openTurn: z
+      .object({
+        id: TurnID,
+        startedAt: z.number(),
+        activity: z.enum(['waiting', 'thinking', 'writing', 'usingTools', 'compacting']),
+      })
+      .nullable(),
+    lastTurnID: TurnID.nullable(),
+    approvals: z.array(ApprovalRequest).readonly(),
+    /** The first of `approvals`. */
+    pendingApproval: ApprovalRequest.nullable(),
+    queue: z.array(QueuedMessage).readonly(),
+    isQueuePaused: z.boolean(),
+    plan: z.array(PlanEntry).readonly(),
+    backgroundTasks: z.array(BackgroundTask).readonly(),
+    configuration: AgentConfiguration,
+    sessionInit: SessionInitInfo.nullable(),
+    sessionResult: SessionResult.nullable(),
+    rateLimit: RateLimitInfo.nullable(),
+    apiRetry: RetryInfo.nullable(),
+    /** Summed over the chat's turns, so it survives the agent's own resets. Null while unknown. */
+    costUSD: z.number().nullable(),
+    contextTokens: z.number().nullable(),
+    unknownEventCount: z.number(),
+  })
+  .readonly();
+export type ChatHead = z.infer<typeof ChatHead>;

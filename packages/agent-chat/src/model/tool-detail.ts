@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { FileChange } from './file-change.ts';
+import { Question } from './question.ts';
+
+/** A tool's input in terms that every agent shares. Views read this, never the raw input. */
+export const ToolDetail = z
+  .discriminatedUnion('type', [
+    z.object({ type: z.literal('read'), path: z.string() }),
+    z.object({ type: z.literal('edit'), path: z.string(), change: FileChange }),
+    z.object({ type: z.literal('command'), command: z.string(), leavesSandbox: z.boolean() }),
+    z.object({ type: z.literal('search'), query: z.string() }),
+    z.object({ type: z.literal('fetch'), url: z.string() }),
+    z.object({ type: z.literal('subagent'), description: z.string(), prompt: z.string() }),
+    z.object({ type: z.literal('questions'), questions: z.array(Question).readonly() }),
+    z.object({ type: z.literal('proposal'), markdown: z.string() }),
+    z.object({ type: z.literal('plan'), summary: z.string() }),
+    z.object({ type: z.literal('generic') }),
+  ])
+  .readonly();
+export type ToolDetail = z.infer<typeof ToolDetail>;

@@ -1,0 +1,47 @@
+import type {
+  AgentChatStatus,
+  AgentInput,
+  AgentStreamEvent,
+  ApprovalDecision,
+  ApprovalRequest,
+  AssistantError,
+  ChatHead,
+} from '../model/index.ts';
+import type { AgentChatSession } from '../session/agent-chat-session.ts';
+
+/** All the events so far of some consecutive turns. */
+export interface TurnPage {
+  readonly events: readonly AgentStreamEvent[];
+  readonly hasEarlierTurns: boolean;
+}
+
+export type AgentChatAction =
+  | { readonly type: 'onAppear' }
+  | { readonly type: 'inputChanged'; readonly text: string }
+  | { readonly type: 'attachmentsChanged'; readonly attachments: readonly AgentInput[] }
+  | { readonly type: 'returnToDraft'; readonly input: readonly AgentInput[] }
+  | { readonly type: 'sendMessage' }
+  | { readonly type: 'resendLastPrompt' }
+  | { readonly type: 'interruptTurn' }
+  | { readonly type: 'scrollReachedBottom'; readonly isAtBottom: boolean }
+  | { readonly type: 'dismissApproval' }
+  | {
+      readonly type: 'approvalDecision';
+      readonly request: ApprovalRequest;
+      readonly decision: ApprovalDecision;
+    }
+  | { readonly type: 'permissionModeChosen'; readonly mode: string }
+  | { readonly type: 'dismissCommandError' }
+  | { readonly type: 'openStreamInspector' }
+  | { readonly type: 'closeStreamInspector' }
+  // Internal
+  | { readonly type: '_streamEvent'; readonly event: AgentStreamEvent }
+  | { readonly type: '_sessionStatusChanged'; readonly status: AgentChatStatus }
+  | { readonly type: '_startSession'; readonly session: AgentChatSession }
+  | { readonly type: '_attached'; readonly head: ChatHead; readonly page: TurnPage }
+  | { readonly type: '_earlierTurnsLoaded'; readonly page: TurnPage }
+  | {
+      readonly type: '_commandFailed';
+      readonly error: AssistantError;
+      readonly unsent: readonly AgentInput[];
+    };

@@ -1,0 +1,37 @@
+import type { AgentInput } from '../model/index.ts';
+import type { ChatContent } from './content.ts';
+import type { AgentChatState } from './state.ts';
+
+type Draft = Pick<AgentChatState, 'inputDraft' | 'attachments'>;
+
+/** Longer text is kept as an attachment, because a text field that holds it can freeze the window. */
+const MAX_EDITABLE_CHARACTERS = 10_000;
+
+export const isTooLongToEdit = (text: string): boolean => text.length > MAX_EDITABLE_CHARACTERS;
+
+/** Typed text goes last, which is where an agent looks for a slash command. */
+export function inputOfDraft({ inputDraft, attachments }: Draft): readonly AgentInput[] {
+  return inputDraft.trim() === '' ? attachments : [...attachments, { type: 'text', text: inputDraft }];
+}
+
+/** Puts an unsent prompt back, ahead of whatever has been typed since. */
+export function restoreDraft({ inputDraft, attachments }: Draft, input: readonly AgentInput[]): Draft {
+  const last = input.at(-1);
+  const typed = last?.type === 'text' && !isTooLongToEdit(last.text) ? last.text : '';
+  return {
+    inputDraft: [typed, inputDraft].filter(Boolean).join('\n'),
+    attachments: [...(typed ? input.slice(0, -1) : input), ...attachments],
+  };
+}
+
+/** The prompt that began the last turn. Empty if the agent began it. */
+export function lastPrompt({ turns, transcript }: ChatContent): AgentInput[] {
+  const first = turns.at(-1)?.entries.first();
+  const message = first?.type === 'message' ? transcript.get(first.messageID) : undefined;
+  if (message?.role !== 'user') return [];
+  return message.content.flatMap((segment): AgentInput[] => {
+    if (segment.type === 'text') return [{ type: 'text', text: segment.text }];
+    if (segment.type !== 'attachment') return [];
+    return [{ type: 'attachment', data: segment.data, mimeType: segment.mimeType, name: segment.name }];
+  });
+}

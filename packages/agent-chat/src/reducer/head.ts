@@ -1,0 +1,178 @@
+import type { AgentChatStatus, AgentStreamEvent, ApprovalRequest, ChatHead } from '../model/index.ts';
+import type { EventOf } from '../session/event-body.ts';
+import { deriveStatus } from './status.ts';
+
+export const EMPTY_HEAD: ChatHead = {
+  status: { type: 'idle' },
+  isTerminated: false,
+  failure: null,
+  openTurn: null,
+  lastTurnID: null,
+  approvals: [],
+  pendingApproval: null,
+  queue: [],
+  isQueuePaused: false,
+  plan: [],
+  backgroundTasks: [],
+  configuration: {},
+  sessionInit: null,
+  sessionResult: null,
+  rateLimit: null,
+  apiRetry: null,
+  costUSD: null,
+  contextTokens: null,
+  unknownEventCount: 0,
+};
+
+type HeadChange = Partial<ChatHead> | null;
+type Activity = NonNullable<ChatHead['openTurn']>['activity'];
+
+/** Whether there is anything for Stop to stop. */
+export const isBusy = (head: ChatHead): boolean => head.openTurn !== null || head.backgroundTasks.length > 0;
+
+/** Returns the same object when the event leaves the head as it is, as nearly every delta does. */
+export function reduceHead<Head extends ChatHead>(head: Head, event: AgentStreamEvent): Head {
+  const change = changeFor(head, event);
+  if (!change) return head;
+  const changed = { ...head, ...change };
+  const status = deriveStatus(changed);
+  return { ...changed, status: isSameStatus(status, head.status) ? head.status : status };
+}
+
+const isSameStatus = (a: AgentChatStatus, b: AgentChatStatus): boolean =>
+  a.type === b.type && a.type !== 'error';
+
+function changeFor(head: ChatHead, event: AgentStreamEvent): HeadChange {
+  switch (event.type) {
+    case 'agentStarted':
+      return { isTerminated: false, failure: head.failure?.turnID ? head.failure : null };
+    case 'sessionInit': {
+      const { model, permissionMode } = event.info;
+      const configuration = { ...head.configuration, model, permissionMode };
+      return {
+        sessionInit: event.info,
+        configuration,
+        isTerminated: false,
+        failure: head.openTurn ? head.failure : null,
+      };
+    }
+    case 'configuration':
+      return { configuration: { ...head.configuration, ...event.configuration } };
+    case 'sessionLost':
+      return { sessionInit: null, contextTokens: null, plan: [] };
+    case 'terminated':
+      return {
+        ...withApprovals([]),
+        isTerminated: true,
+        openTurn: null,
+        apiRetry: null,
+        backgroundTasks: [],
+        failure: event.error ? { error: event.error, turnID: null } : head.failure,
+      };
+    case 'turnStarted':
+      return turnStarted(head, event);
+    case 'sessionEnd':
+      return turnEnded(head, event);
+    case 'messageStarted':
+      return event.parentToolUseID ? null : outputResumed(head, event, 'waiting');
+    case 'textDelta':
+      return outputResumed(head, event, 'writing');
+    case 'thinkingStarted':
+      return outputResumed(head, event, 'thinking');
+    case 'toolCallStarted':
+      return outputResumed(head, event, 'usingTools');
+    case 'compacting':
+      return outputResumed(head, event, event.isCompacting ? 'compacting' : 'waiting');
+    case 'approvalRequested':
+      return withApprovals([...head.approvals, event.request]);
+    case 'approvalResolved':
+      return withApprovals(head.approvals.filter(({ id }) => id !== event.id));
+    case 'backgroundTasks':
+      return { backgroundTasks: event.tasks };
+    case 'plan':
+      return { plan: event.entries };
+    case 'planEntryChanged':
+      return { plan: changePlan(head.plan, event) };
+    case 'apiRetry':
+      return { apiRetry: event.retry };
+    case 'rateLimitStatus':
+      return { rateLimit: event.info };
+    case 'contextUsage':
+      return { contextTokens: event.usedTokens };
+    case 'compactBoundary':
+      return { contextTokens: event.boundary.tokensAfter };
+    case 'messageQueued':
+      return { queue: [...head.queue, event.message] };
+    case 'messageDequeued': {
+      const queue = head.queue.filter(({ id }) => id !== event.id);
+      return { queue, isQueuePaused: head.isQueuePaused && queue.length > 0 };
+    }
+    case 'queuePaused':
+      return { isQueuePaused: event.isPaused };
+    case 'unknownEvent':
+      return { unknownEventCount: head.unknownEventCount + 1 };
+    case 'userMessage':
+    case 'thinkingDelta':
+    case 'thinkingEnded':
+    case 'citation':
+    case 'blockReplaced':
+    case 'blocksAbandoned':
+    case 'messageCompleted':
+    case 'toolCallInputReady':
+    case 'toolCallProgress':
+    case 'toolCallCompleted':
+    case 'toolCallFailed':
+    case 'notice':
+      return null;
+  }
+}
+
+const withApprovals = (approvals: readonly ApprovalRequest[]): HeadChange => ({
+  approvals,
+  pendingApproval: approvals[0] ?? null,
+});
+
+function changePlan(
+  plan: ChatHead['plan'],
+  { id, text, status }: EventOf<'planEntryChanged'>,
+): ChatHead['plan'] {
+  if (status === 'deleted') return plan.filter((entry) => entry.id !== id);
+  const index = plan.findIndex((entry) => entry.id === id);
+  const entry = plan[index];
+  if (entry) return plan.with(index, { id, text: text ?? entry.text, status: status ?? entry.status });
+  return text === null ? plan : [...plan, { id, text, status: status ?? 'pending' }];
+}
+
+function turnStarted(head: ChatHead, { turnID, at }: EventOf<'turnStarted'>): HeadChange {
+  if (!turnID) return null;
+  return {
+    openTurn: { id: turnID, startedAt: at, activity: 'waiting' },
+    lastTurnID: turnID,
+    failure: null,
+    // The agent says so again if the limit still holds.
+    rateLimit: head.rateLimit?.status === 'rejected' ? null : head.rateLimit,
+  };
+}
+
+function turnEnded(head: ChatHead, { result, turnID }: EventOf<'sessionEnd'>): HeadChange {
+  return {
+    sessionResult: result,
+    openTurn: null,
+    apiRetry: null,
+    failure: result.error && { error: result.error, turnID },
+    costUSD: result.turnCostUSD === null ? head.costUSD : (head.costUSD ?? 0) + result.turnCostUSD,
+    // After a stop or a failure the user decides whether what they queued still makes sense.
+    isQueuePaused: head.isQueuePaused || (head.queue.length > 0 && result.outcome !== 'completed'),
+  };
+}
+
+/** No event marks the end of a retry: output does. */
+function outputResumed(
+  { openTurn, apiRetry }: ChatHead,
+  event: AgentStreamEvent,
+  activity: Activity,
+): HeadChange {
+  if (!openTurn || openTurn.id !== event.turnID) return null;
+  if (openTurn.activity === activity && !apiRetry) return null;
+  return { openTurn: { ...openTurn, activity }, apiRetry: null };
+}

@@ -1,0 +1,40 @@
+import type { AgentInput, AgentKind, AssistantError, ChatHead, SessionID } from '../model/index.ts';
+import type { EventOf } from '../session/event-body.ts';
+import { type ChatContent, EMPTY_CONTENT } from './content.ts';
+import { EMPTY_HEAD } from './head.ts';
+
+export interface AgentChatState extends ChatHead, ChatContent {
+  readonly sessionID: SessionID;
+  readonly agentKind: AgentKind;
+  readonly hasAppeared: boolean;
+  readonly hasEarlierTurns: boolean;
+  readonly inputDraft: string;
+  /** Files and long pastes that go out with the draft. */
+  readonly attachments: readonly AgentInput[];
+  /** Why the last command from the user was not carried out. */
+  readonly commandError: AssistantError | null;
+  readonly scrollAnchorAtBottom: boolean;
+  /** Once true it stays true: the alert comes once a chat. */
+  readonly costAlertShown: boolean;
+  readonly isStreamInspectorOpen: boolean;
+  /** The latest lines that the adapter did not understand. */
+  readonly inspectorBuffer: readonly EventOf<'unknownEvent'>[];
+}
+
+export function initialState(sessionID: SessionID, agentKind: AgentKind): AgentChatState {
+  return {
+    ...EMPTY_HEAD,
+    ...EMPTY_CONTENT,
+    sessionID,
+    agentKind,
+    hasAppeared: false,
+    hasEarlierTurns: false,
+    inputDraft: '',
+    attachments: [],
+    commandError: null,
+    scrollAnchorAtBottom: true,
+    costAlertShown: false,
+    isStreamInspectorOpen: false,
+    inspectorBuffer: [],
+  };
+}

@@ -1,0 +1,82 @@
+import type { ToolCall, ToolCallID } from '../model/index.ts';
+import type { EventOf } from '../session/event-body.ts';
+import type { ChatContent } from './content.ts';
+import { editSegments } from './messages.ts';
+import { elapsed, isUnfinished, settleMessages } from './settle.ts';
+
+type ToolEvent = EventOf<
+  | 'toolCallInputReady'
+  | 'toolCallProgress'
+  | 'toolCallCompleted'
+  | 'toolCallFailed'
+  | 'approvalRequested'
+  | 'approvalResolved'
+>;
+
+export function startToolCall(
+  content: ChatContent,
+  { id, name, kind, messageID, index }: EventOf<'toolCallStarted'>,
+): Partial<ChatContent> {
+  return {
+    ...editSegments(content, messageID, (segments) => [
+      ...segments,
+      { type: 'toolCall', index, toolCallID: id },
+    ]),
+    toolCalls: content.toolCalls.append({
+      id,
+      name,
+      kind,
+      input: null,
+      detail: null,
+      status: { type: 'pending' },
+      parentMessageID: messageID,
+      parentToolUseID: content.transcript.get(messageID)?.parentToolUseID ?? null,
+      childMessageIDs: [],
+      isBackground: false,
+      progress: null,
+    }),
+  };
+}
+
+export function reduceToolCall(content: ChatContent, event: ToolEvent): Partial<ChatContent> | null {
+  const id = subjectOf(event);
+  const before = id && content.toolCalls.get(id);
+  if (!before) return null;
+  const call = { ...before, ...changeFor(before, event) };
+  const toolCalls = content.toolCalls.update(call.id, () => call);
+  return isUnfinished(call)
+    ? { toolCalls }
+    : settleMessages({ transcript: content.transcript, toolCalls }, call.childMessageIDs, event.at);
+}
+
+function subjectOf(event: ToolEvent): ToolCallID | null {
+  if (event.type === 'approvalRequested') return event.request.toolCallID;
+  return event.type === 'approvalResolved' ? event.toolCallID : event.id;
+}
+
+function changeFor(call: ToolCall, event: ToolEvent): Partial<ToolCall> {
+  const { at } = event;
+  const running =
+    call.status.type === 'pending' ? ({ type: 'inProgress', startedAt: at } as const) : call.status;
+  switch (event.type) {
+    case 'toolCallInputReady':
+      return { input: event.input, detail: event.detail, status: running };
+    case 'toolCallProgress':
+      return { progress: event.progress, isBackground: event.isBackground };
+    // The time that the user takes to decide is not the tool's.
+    case 'approvalRequested':
+      return isUnfinished(call) ? { status: { type: 'pending' } } : {};
+    case 'approvalResolved':
+      return event.outcome === 'allowed' ? { status: running } : {};
+    case 'toolCallCompleted':
+      return {
+        progress: null,
+        status: { type: 'completed', at, duration: elapsed(call, at), output: event.output },
+      };
+    case 'toolCallFailed':
+      return {
+        progress: null,
+        status: { type: 'failed', at, duration: elapsed(call, at), reason: event.error },
+      };
+  }
+}
