@@ -6,12 +6,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { claudeCode } from '@parley/agent-chat/agents/claude';
 import { z } from 'zod';
+import { FIXTURES_FOLDER } from '../support/fixtures.ts';
 import { CLAUDE_PATH, Scratch } from '../support/scratch.ts';
 import { ScriptedModel } from '../support/scripted-model.ts';
 import { say } from '../support/steps.ts';
 import { type Scenario, SCENARIOS, SUBAGENT_PROMPT } from './scenarios.ts';
 
-const FIXTURES = 'packages/agent-chat/src/agents/claude/fixtures';
 const TIMEOUT_MS = 30_000;
 
 /** Bulky inventories of the CLI's own features, which the adapter does not read. */
@@ -90,7 +90,7 @@ async function record(
   return { stdout, stdin };
 }
 
-mkdirSync(FIXTURES, { recursive: true });
+mkdirSync(FIXTURES_FOLDER, { recursive: true });
 const chosen = process.argv.slice(2);
 for (const [name, scenario] of Object.entries(SCENARIOS)) {
   if (chosen.length > 0 && !chosen.includes(name)) continue;
@@ -102,8 +102,8 @@ for (const [name, scenario] of Object.entries(SCENARIOS)) {
       `${lines.join('\n')}\n`
         .replaceAll(scratch.root, '/scratch')
         .replaceAll(scratch.root.replaceAll(/\W/g, '-'), '-scratch');
-    writeFileSync(`${FIXTURES}/${name}.jsonl`, portable(stdout));
-    writeFileSync(`${FIXTURES}/${name}.stdin.jsonl`, portable(stdin));
+    writeFileSync(`${FIXTURES_FOLDER}/${name}.jsonl`, portable(stdout));
+    writeFileSync(`${FIXTURES_FOLDER}/${name}.stdin.jsonl`, portable(stdin));
     console.log(`${name}: ${stdout.length} lines`);
   } finally {
     model.close();

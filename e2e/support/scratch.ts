@@ -64,6 +64,12 @@ export class Scratch {
     writeFileSync(this.path(relative), content);
   }
 
+  /** Gives the project an MCP server named "charts". */
+  addMCPServer(others: object = {}): void {
+    const charts = { command: process.execPath, args: [join(import.meta.dirname, 'mcp-server.mjs')] };
+    this.write('.mcp.json', JSON.stringify({ mcpServers: { charts, ...others } }));
+  }
+
   /** Puts a shell script in the CLI's place or, given null, nothing. */
   replaceClaude(script: string | null): void {
     rmSync(join(this.bin, 'claude'), { force: true });

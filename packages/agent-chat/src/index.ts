@@ -19,3 +19,4 @@ export * from './session/event-queue.ts';
 export * from './session/recent-ids.ts';
 export * from './session/terminal-session.ts';
 export * from './tools/file-diff.ts';
+export { isUnfinished } from './reducer/settle.ts';

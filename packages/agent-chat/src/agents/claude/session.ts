@@ -27,7 +27,6 @@ const MAX_WAITING_EVENTS = 10_000;
 
 const Initialized = z
   .object({
-    current_permission_mode: optional(z.string()),
     account: optional(z.object({ subscriptionType: optional(z.string()) })),
   })
   .catch({});
@@ -63,9 +62,7 @@ export class ClaudeSession implements AgentChatSession {
   async start(): Promise<void> {
     this.#reading = this.#read();
     await this.#terminal.start();
-    const { account, current_permission_mode: mode } = Initialized.parse(
-      await this.#protocol.control.request('initialize'),
-    );
+    const { account } = Initialized.parse(await this.#protocol.control.request('initialize'));
     if (this.#phase !== 'starting') return;
     this.#phase = 'ready';
     const billing = account?.subscriptionType ? 'subscription' : 'metered';
@@ -73,7 +70,7 @@ export class ClaudeSession implements AgentChatSession {
     this.#output.emit(
       {
         type: 'configuration',
-        configuration: { billing, hasScheduledWork: false, ...(mode && { permissionMode: mode }) },
+        configuration: { billing, hasScheduledWork: false },
       },
       null,
     );

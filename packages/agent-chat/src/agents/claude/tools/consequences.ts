@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { JSONValue } from '../../../model/index.ts';
+import type { JSONValue, PlanEntry } from '../../../model/index.ts';
 import type { EventBody } from '../../../session/event-body.ts';
 
 const Status = z
   .enum(['pending', 'in_progress', 'completed'])
-  .transform((status) => (status === 'in_progress' ? 'inProgress' : status));
+  .transform((status): PlanEntry['status'] => (status === 'in_progress' ? 'inProgress' : status));
 
 const Todos = z.object({ todos: z.array(z.object({ content: z.string(), status: Status })) });
 const Created = z.object({ task: z.object({ id: z.string(), subject: z.string() }) });

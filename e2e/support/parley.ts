@@ -1,0 +1,147 @@
+import { once } from 'node:events';
+import { _electron, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test';
+import { APP_ARGUMENTS, ELECTRON_PATH } from '../../scripts/run-app.ts';
+import { listProcesses, type ProcessRow } from '../../src/main/terminal/process-table.ts';
+import { DISPLAY_ENVIRONMENT } from './display-environment.ts';
+import type { Scratch } from './scratch.ts';
+
+/** The built app in real Electron, as a user meets it. */
+export class Parley {
+  app!: ElectronApplication;
+  page!: Page;
+  /** Uncaught errors and console errors from the page, over all launches. */
+  readonly errors: string[] = [];
+  readonly #scratch: Scratch;
+  #exited: Promise<unknown> | null = null;
+
+  constructor(scratch: Scratch) {
+    this.#scratch = scratch;
+  }
+
+  get env(): Record<string, string> {
+    return { ...DISPLAY_ENVIRONMENT, ...this.#scratch.env };
+  }
+
+  get arguments(): string[] {
+    return [...APP_ARGUMENTS, `--user-data-dir=${this.#scratch.data}`];
+  }
+
+  async launch(...args: string[]): Promise<void> {
+    this.app = await _electron.launch({
+      executablePath: ELECTRON_PATH,
+      args: [...this.arguments, ...args],
+      env: this.env,
+      colorScheme: null,
+      chromiumSandbox: true,
+    });
+    this.#exited = once(this.app.process(), 'exit').finally(() => (this.#exited = null));
+    this.use(await this.app.firstWindow());
+  }
+
+  use(page: Page): void {
+    this.page = page;
+    page.on('pageerror', (error) => this.errors.push(String(error)));
+    page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()));
+  }
+
+  /** Launches on the scratch project, and trusts it. */
+  async open(...args: string[]): Promise<void> {
+    await this.launch(this.#scratch.project, ...args);
+    await this.button('Trust folder').click();
+    await expect(this.button('Trust folder')).toBeHidden();
+  }
+
+  /** SIGTERM quits without asking. SIGKILL is a crash. */
+  async end(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
+    if (!this.#exited) return;
+    this.app.process().kill(signal);
+    await this.exited();
+  }
+
+  async exited(): Promise<void> {
+    await this.#exited;
+  }
+
+  async restart(signal?: NodeJS.Signals): Promise<void> {
+    await this.end(signal);
+    await this.launch();
+    await expect(this.message).toBeVisible();
+  }
+
+  get message(): Locator {
+    return this.page.getByRole('textbox', { name: 'Message' });
+  }
+
+  get transcript(): Locator {
+    return this.page.getByRole('log', { name: 'Transcript' });
+  }
+
+  get chats(): Locator {
+    return this.page.getByRole('navigation', { name: 'Chats' });
+  }
+
+  get status(): Locator {
+    return this.page.getByRole('region', { name: 'Status' });
+  }
+
+  get request(): Locator {
+    return this.page.getByRole('region', { name: 'Request' });
+  }
+
+  get alert(): Locator {
+    return this.page.getByRole('alert');
+  }
+
+  get spinners(): Locator {
+    return this.page.locator('[data-spinner]');
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+
+  async send(text: string): Promise<void> {
+    await this.message.fill(text);
+    await this.message.press('Enter');
+  }
+
+  /** Sends a prompt and waits until the reply holds `expected` and the turn is over. */
+  async converse(text: string, expected: string): Promise<void> {
+    await this.send(text);
+    await expect(this.transcript).toContainText(expected);
+    await expect(this.status).toContainText('Ready');
+  }
+
+  async newChat(): Promise<void> {
+    await this.page.keyboard.press('ControlOrMeta+n');
+    await expect(this.page.getByRole('heading', { name: /^What shall we do/ })).toBeVisible();
+  }
+
+  /** Goes through the system's clipboard, as a user's paste does. */
+  async paste(text: string): Promise<void> {
+    await this.message.focus();
+    await this.page.evaluate((pasted) => navigator.clipboard.writeText(pasted), text);
+    await this.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.webContents.paste());
+  }
+
+  async resize(width: number, height: number): Promise<void> {
+    await this.app.evaluate(
+      ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0]?.setContentSize(size.width, size.height),
+      { width, height },
+    );
+    await this.page.waitForFunction((wanted) => innerWidth === wanted, width);
+  }
+
+  /** Every process that an agent of this test started or is, known by the scratch home that it inherited. */
+  async agentProcesses(command = /./): Promise<ProcessRow[]> {
+    return (await listProcesses()).filter(
+      ({ commandAndEnvironment: text }) =>
+        text.includes(`HOME=${this.#scratch.home}`) && text.includes('PARLEY_OWNER=') && command.test(text),
+    );
+  }
+
+  async cliPIDs(): Promise<number[]> {
+    const own = await this.agentProcesses(/^\S*\/claude .*--input-format/);
+    return own.filter(({ parentPID }) => parentPID === this.app.process().pid).map(({ pid }) => pid);
+  }
+}

@@ -1,0 +1,75 @@
+import { execFile } from 'node:child_process';
+import { access, constants, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+import { promisify } from 'node:util';
+import { AgentError } from '@parley/agent-chat';
+import type { AgentDefinition } from '@parley/agent-chat/agents';
+import { type Environment, searchPath } from './environment.ts';
+
+const PROBE_TIMEOUT_MS = 5000;
+
+export interface Installation {
+  readonly path: string;
+  /** Null when the program would not say. */
+  readonly version: string | null;
+}
+
+async function isExecutable(path: string): Promise<boolean> {
+  try {
+    await access(path, constants.X_OK);
+    return (await stat(path)).isFile();
+  } catch {
+    return false;
+  }
+}
+
+export async function findExecutable(
+  agent: AgentDefinition,
+  configuredPath: string,
+  env: Environment,
+): Promise<string | null> {
+  const wanted = configuredPath.trim().replace(/^~(?=\/)/, homedir()) || agent.executableName;
+  const candidates = isAbsolute(wanted) ? [wanted] : searchPath(env).map((folder) => join(folder, wanted));
+  for (const candidate of candidates) if (await isExecutable(candidate)) return candidate;
+  return null;
+}
+
+/** Runs outside any project, so that no folder's configuration takes effect before it is trusted. */
+export async function probe(path: string, args: readonly string[], env: Environment): Promise<string | null> {
+  const running = promisify(execFile)(path, args, {
+    env,
+    cwd: '/',
+    timeout: PROBE_TIMEOUT_MS,
+    killSignal: 'SIGKILL',
+  });
+  running.child.stdin?.end();
+  return running.then(
+    ({ stdout }) => stdout,
+    () => null,
+  );
+}
+
+/** Rejects with the reason if the agent is missing or too old. */
+export async function findInstallation(
+  agent: AgentDefinition,
+  configuredPath: string,
+  env: Environment,
+): Promise<Installation> {
+  const { name } = agent.profile;
+  const path = await findExecutable(agent, configuredPath, env);
+  if (!path) {
+    const message = configuredPath.trim()
+      ? `There is no program at ${configuredPath}, the path given for ${name} in Settings.`
+      : `${name} is not installed: there is no “${agent.executableName}” on your PATH.`;
+    throw new AgentError({ kind: 'notInstalled', message });
+  }
+  const version = (await probe(path, ['--version'], env))?.match(/\d+\.\d+\.\d+/)?.[0] ?? null;
+  if (version && version.localeCompare(agent.minimumVersion, 'en', { numeric: true }) < 0) {
+    throw new AgentError({
+      kind: 'tooOld',
+      message: `${name} ${version} is too old: Parley needs ${agent.minimumVersion} or later.`,
+    });
+  }
+  return { path, version };
+}

@@ -1,0 +1,197 @@
+import { existsSync } from 'node:fs';
+import {
+  AgentError,
+  type AgentInput,
+  type ApprovalDecision,
+  type ApprovalID,
+  type AssistantError,
+  type ChatHead,
+  closingEvents,
+  type EventBody,
+  isBusy,
+  RecentIDs,
+  toAssistantError,
+} from '@parley/agent-chat';
+import { agentOfKind } from '@parley/agent-chat/agents';
+import type { ChatSummary } from '../../preload/contract.ts';
+import type { AgentRun } from '../agents/launcher.ts';
+import { ChatAgent } from './chat-agent.ts';
+import type { ChatLog } from './chat-log.ts';
+
+export interface ChatDependencies {
+  prepare(summary: ChatSummary, head: ChatHead): Promise<AgentRun>;
+  isTrusted(folder: string): boolean;
+  costLimitUSD(): number | null;
+  storageError(): AssistantError | null;
+}
+
+/** All of a chat that must go on with no window: what to send, and when. */
+export class Chat {
+  readonly log: ChatLog;
+  readonly agent: ChatAgent;
+
+  readonly #dependencies: ChatDependencies;
+  readonly #commands = new RecentIDs(100);
+
+  #isDelivering = false;
+  #isLimitWaived = false;
+
+  constructor(log: ChatLog, dependencies: ChatDependencies) {
+    this.log = log;
+    this.#dependencies = dependencies;
+    this.agent = new ChatAgent({
+      log,
+      prepare: (head) => dependencies.prepare(log.summary, head),
+      changed: () => void this.#deliverNext(),
+    });
+  }
+
+  async startAgent(): Promise<void> {
+    this.#checkCanRun();
+    await this.agent.start();
+  }
+
+  /** Sends now if it can, and otherwise queues. Rejects, keeping nothing, if the agent cannot be reached. */
+  async send(commandID: string, input: readonly AgentInput[]): Promise<void> {
+    if (this.#commands.isRepeat(commandID)) return;
+    const { openTurn, queue, isQueuePaused } = this.log.head;
+    const isNext = !openTurn && !this.#isDelivering && (queue.length === 0 || isQueuePaused);
+    if (isNext) this.#checkCanSend();
+    if (isNext && this.agent.session) return this.#deliver(null, input);
+
+    // Through the queue even when the wait is only for the agent to start, so that it is on disk meanwhile.
+    this.#record({ type: 'messageQueued', message: { id: commandID, input } });
+    if (!isNext) return;
+    try {
+      await this.#deliver(commandID, input);
+    } catch (error) {
+      if (this.dequeue(commandID)) throw error;
+    }
+  }
+
+  dequeue(id: string): boolean {
+    if (!this.#isQueued(id)) return false;
+    this.#record({ type: 'messageDequeued', id });
+    return true;
+  }
+
+  resumeQueue(): void {
+    this.waiveCostLimit();
+    this.#record({ type: 'queuePaused', isPaused: false });
+    void this.#deliverNext();
+  }
+
+  /** Lets one more prompt out. */
+  waiveCostLimit(): void {
+    this.#isLimitWaived = true;
+  }
+
+  interrupt(): void {
+    this.#pauseQueue();
+    this.agent.interrupt();
+  }
+
+  async approve(id: ApprovalID, decision: ApprovalDecision): Promise<void> {
+    const request = this.log.head.approvals.find((approval) => approval.id === id);
+    if (request) await this.agent.session?.approve(request, decision);
+  }
+
+  async setPermissionMode(permissionMode: string): Promise<void> {
+    if (
+      !agentOfKind(this.log.summary.agentKind).profile.permissionModes.some(({ id }) => id === permissionMode)
+    ) {
+      throw new AgentError({
+        kind: 'refused',
+        message: `“${permissionMode}” is not a mode that Parley offers.`,
+      });
+    }
+    if (this.agent.isAbsent) this.#record({ type: 'configuration', configuration: { permissionMode } });
+    else await (await this.agent.start()).setPermissionMode(permissionMode);
+  }
+
+  /** Settles what an earlier run of Parley left open. */
+  async recover(): Promise<void> {
+    for (const event of closingEvents(this.log.head, 'interrupted', Date.now())) this.log.record(event);
+    this.#pauseQueue();
+    await this.log.flush();
+  }
+
+  /** Ends the agent, holds the queue and stores everything. The chat can be used again afterwards. */
+  async halt(ending: 'interrupted' | AssistantError | null): Promise<void> {
+    this.#pauseQueue();
+    await this.agent.end(ending);
+    await this.log.flush();
+  }
+
+  async #deliverNext(): Promise<void> {
+    const { openTurn, queue, isQueuePaused } = this.log.head;
+    const [next] = queue;
+    if (!next || openTurn || isQueuePaused || this.#isDelivering) return;
+    try {
+      this.#checkCanSend();
+      await this.#deliver(next.id, next.input);
+    } catch (error) {
+      this.#pauseQueue();
+      const text = `The queued message was not sent. ${toAssistantError(error).message}`;
+      this.log.record({
+        type: 'notice',
+        notice: { level: 'warning', text },
+        at: Date.now(),
+        turnID: this.log.head.lastTurnID,
+      });
+    }
+  }
+
+  async #deliver(queuedID: string | null, input: readonly AgentInput[]): Promise<void> {
+    this.#isDelivering = true;
+    try {
+      const session = this.agent.session ?? (await this.agent.start());
+      // The user may have taken it back while the agent started.
+      if (queuedID !== null && !this.#isQueued(queuedID)) return;
+      await session.send(...input);
+      this.#isLimitWaived = false;
+      if (queuedID !== null) this.dequeue(queuedID);
+    } finally {
+      // By then the session's own events have opened the turn, which holds the rest of the queue.
+      setImmediate(() => {
+        this.#isDelivering = false;
+        void this.#deliverNext();
+      });
+    }
+  }
+
+  #checkCanRun(): void {
+    const { folder } = this.log.summary;
+    const storageError = this.#dependencies.storageError();
+    if (storageError) throw new AgentError(storageError);
+    if (!this.#dependencies.isTrusted(folder))
+      throw new AgentError({ kind: 'untrusted', message: 'Trust this folder before an agent works in it.' });
+    if (existsSync(folder)) return;
+    // The process would keep the old folder as its working directory even if a new one took its name.
+    if (!isBusy(this.log.head)) void this.agent.end(null);
+    throw new AgentError({ kind: 'folderMissing', message: `The folder ${folder} no longer exists.` });
+  }
+
+  #checkCanSend(): void {
+    this.#checkCanRun();
+    const [limit, spent] = [this.#dependencies.costLimitUSD(), this.log.head.costUSD];
+    if (limit === null || spent === null || spent < limit || this.#isLimitWaived) return;
+    throw new AgentError({
+      kind: 'costLimit',
+      message: `This chat has cost about $${spent.toFixed(2)}, and your limit is $${limit.toFixed(2)}.`,
+    });
+  }
+
+  #isQueued(id: string): boolean {
+    return this.log.head.queue.some((message) => message.id === id);
+  }
+
+  #pauseQueue(): void {
+    const { queue, isQueuePaused } = this.log.head;
+    if (queue.length > 0 && !isQueuePaused) this.#record({ type: 'queuePaused', isPaused: true });
+  }
+
+  #record(event: EventBody): void {
+    this.log.record({ ...event, at: Date.now(), turnID: null });
+  }
+}

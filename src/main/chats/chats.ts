@@ -1,0 +1,242 @@
+import { randomUUID } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import {
+  type AgentKind,
+  type AssistantError,
+  type ChatHead,
+  EMPTY_HEAD,
+  SessionID,
+  toAssistantError,
+  type TurnID,
+} from '@parley/agent-chat';
+import type { ChatView } from '../../preload/chat-view.ts';
+import type { ChatSummary, ChatUpdate } from '../../preload/contract.ts';
+import { isAtWork } from '../../preload/needs-user.ts';
+import { UNDO_DELETE_MS } from '../../preload/undo.ts';
+import type { Journal } from '../journal/journal.ts';
+import { Chat, type ChatDependencies } from './chat.ts';
+import { ChatLog } from './chat-log.ts';
+
+export interface ChatsDependencies extends Omit<ChatDependencies, 'storageError'> {
+  readonly journal: Journal;
+  isInSight(id: SessionID): boolean;
+  /** Erases what is kept of a chat outside the journal. */
+  eraseFiles(id: SessionID): Promise<void>;
+}
+
+interface ChatsEvents {
+  update: [id: SessionID, update: ChatUpdate];
+  changed: [summary: ChatSummary, before: ChatSummary | undefined];
+  removed: [id: SessionID];
+  storage: [error: AssistantError | null];
+}
+
+/** Every chat: the summaries of all, and the live state of those in use. */
+export class Chats extends EventEmitter<ChatsEvents> {
+  readonly #dependencies: ChatsDependencies;
+  readonly #journal: Journal;
+  readonly #summaries = new Map<SessionID, ChatSummary>();
+  /** A loaded chat with no process is only its head, a few kilobytes. */
+  readonly #loaded = new Map<SessionID, Promise<Chat>>();
+  readonly #attached = new Set<SessionID>();
+  readonly #deleted = new Map<SessionID, { summary: ChatSummary; timer: NodeJS.Timeout }>();
+  #storageError: AssistantError | null = null;
+
+  constructor(dependencies: ChatsDependencies) {
+    super();
+    this.#dependencies = dependencies;
+    this.#journal = dependencies.journal;
+  }
+
+  get summaries(): ChatSummary[] {
+    return [...this.#summaries.values()];
+  }
+
+  get storageError(): AssistantError | null {
+    return this.#storageError;
+  }
+
+  summary(id: SessionID): ChatSummary | undefined {
+    return this.#summaries.get(id);
+  }
+
+  async restore({
+    chats,
+    liveChatIDs,
+    deletedChatIDs,
+  }: Awaited<ReturnType<Journal['overview']>>): Promise<void> {
+    for (const summary of chats) this.#summaries.set(summary.id, summary);
+    await Promise.all(liveChatIDs.map(async (id) => (await this.get(SessionID.parse(id))).recover()));
+    for (const id of deletedChatIDs) void this.#erase(SessionID.parse(id));
+  }
+
+  get(id: SessionID): Promise<Chat> {
+    const summary = this.#summaries.get(id);
+    if (!summary) return Promise.reject(new Error('This chat no longer exists.'));
+    let chat = this.#loaded.get(id);
+    if (!chat) this.#loaded.set(id, (chat = this.#load(summary)));
+    return chat;
+  }
+
+  /** A chat in that folder that is still blank serves as the new one. */
+  async create(folder: string, agentKind: AgentKind): Promise<SessionID> {
+    for (const { id, title, activity, isArchived } of this.summaries.filter(
+      (chat) => chat.folder === folder && chat.agentKind === agentKind,
+    )) {
+      if (title !== null || activity !== 'idle' || isArchived) continue;
+      const [{ inputDraft, attachments }, { log }] = await Promise.all([
+        this.#journal.view(id),
+        this.get(id),
+      ]);
+      if (
+        inputDraft ||
+        attachments?.length ||
+        log.head.queue.length > 0 ||
+        log.head.configuration.permissionMode !== undefined
+      )
+        continue;
+      await log.changeSummary({ updatedAt: Date.now() });
+      return id;
+    }
+    const id = SessionID.parse(randomUUID());
+    const summary: ChatSummary = {
+      id,
+      folder,
+      agentKind,
+      title: null,
+      activity: 'idle',
+      isUnread: false,
+      isPinned: false,
+      isArchived: false,
+      updatedAt: Date.now(),
+    };
+    await this.#journal.createChat(summary, JSON.stringify(EMPTY_HEAD));
+    this.#publish(summary);
+    return id;
+  }
+
+  /** The journal answers in order, so the snapshot lands exactly between two batches. */
+  async attach(id: SessionID): Promise<void> {
+    this.#attached.add(id);
+    this.emit('update', id, { type: 'attached', snapshot: await this.#journal.snapshot(id) });
+  }
+
+  detach(id: SessionID): void {
+    this.#attached.delete(id);
+  }
+
+  detachAll(): void {
+    this.#attached.clear();
+  }
+
+  async loadEarlier(id: SessionID, beforeTurnID: TurnID): Promise<void> {
+    this.emit('update', id, {
+      type: 'earlier',
+      beforeTurnID,
+      page: await this.#journal.pageBefore(id, beforeTurnID),
+    });
+  }
+
+  async saveView(id: SessionID, view: ChatView): Promise<void> {
+    if (!this.#summaries.has(id)) return;
+    const { log } = await this.get(id);
+    // A draft that was emptied by sending must not reach the disk before the prompt does.
+    if (view.inputDraft === '' || view.attachments?.length === 0) await log.flush();
+    await this.#journal.saveView(id, view).catch((error: unknown) => this.#storageFailed(error));
+  }
+
+  async delete(id: SessionID): Promise<void> {
+    const chat = await this.get(id);
+    await chat.halt(null);
+    await this.#journal.markDeleted(id, true);
+    if (!this.#summaries.delete(id)) return;
+    this.#loaded.delete(id);
+    this.#deleted.set(id, {
+      summary: chat.log.summary,
+      timer: setTimeout(() => void this.#erase(id), UNDO_DELETE_MS),
+    });
+    this.emit('removed', id);
+  }
+
+  async undoDelete(id: SessionID): Promise<void> {
+    const deleted = this.#deleted.get(id);
+    if (!deleted) throw new Error('It is too late to undo: the chat has been erased.');
+    clearTimeout(deleted.timer);
+    this.#deleted.delete(id);
+    await this.#journal.markDeleted(id, false);
+    this.#publish(deleted.summary);
+  }
+
+  async haltWhere(
+    isWanted: (summary: ChatSummary) => boolean,
+    ending: Parameters<Chat['halt']>[0],
+  ): Promise<void> {
+    await Promise.all(
+      (await this.#loadedChats()).filter(({ log }) => isWanted(log.summary)).map((chat) => chat.halt(ending)),
+    );
+  }
+
+  /** Stores what was held back when the journal failed. */
+  async retryStorage(): Promise<void> {
+    const logs = (await this.#loadedChats()).map(({ log }) => log);
+    await Promise.all(logs.map((log) => log.flush()));
+    if (logs.some((log) => log.hasFailed)) return;
+    this.#storageError = null;
+    this.emit('storage', null);
+  }
+
+  async shutDown(): Promise<void> {
+    await this.haltWhere(() => true, 'interrupted');
+    await Promise.all([...this.#deleted.keys()].map((id) => this.#erase(id)));
+  }
+
+  async #loadedChats(): Promise<Chat[]> {
+    return (await Promise.allSettled(this.#loaded.values())).flatMap((chat) =>
+      chat.status === 'fulfilled' ? chat.value : [],
+    );
+  }
+
+  async #load(summary: ChatSummary): Promise<Chat> {
+    const { id } = summary;
+    const { head, seq } = await this.#journal.head(id);
+    const log = new ChatLog({ head: JSON.parse(head) as ChatHead, summary, seq }, this.#journal, {
+      isInSight: () => this.#dependencies.isInSight(id),
+      stored: (update, changed) => {
+        if (update && this.#attached.has(id)) this.emit('update', id, update);
+        if (changed && this.#summaries.has(id)) this.#publish(changed);
+      },
+      failed: (error) => this.#storageFailed(error),
+    });
+    return new Chat(log, { ...this.#dependencies, storageError: () => this.#storageError });
+  }
+
+  #publish(summary: ChatSummary): void {
+    const before = this.#summaries.get(summary.id);
+    this.#summaries.set(summary.id, summary);
+    this.emit('changed', summary, before);
+  }
+
+  /** An agent must not go on changing files with no record of it. */
+  #storageFailed(cause: unknown): void {
+    if (this.#storageError) return;
+    this.#storageError = { kind: 'storage', message: toAssistantError(cause).message };
+    this.emit('storage', this.#storageError);
+    // The journal cannot record that they stopped, but the sidebar must not say that they work on.
+    for (const summary of this.#summaries.values()) {
+      if (isAtWork(summary)) this.#publish({ ...summary, activity: 'failed' });
+    }
+    void this.haltWhere(() => true, this.#storageError);
+  }
+
+  /** If this fails the chat stays marked, and the next launch tries again. */
+  async #erase(id: SessionID): Promise<void> {
+    clearTimeout(this.#deleted.get(id)?.timer);
+    this.#deleted.delete(id);
+    try {
+      await this.#dependencies.eraseFiles(id);
+      await this.#journal.erase(id);
+    } catch (error) {
+      this.#storageFailed(error);
+    }
+  }
+}

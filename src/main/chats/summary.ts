@@ -1,0 +1,50 @@
+import { type AgentStreamEvent, type ChatHead, isBusy } from '@parley/agent-chat';
+import type { ChatSummary } from '../../preload/contract.ts';
+
+const MAX_TITLE_GRAPHEMES = 60;
+
+function activityOf(head: ChatHead): ChatSummary['activity'] {
+  if (head.status.type === 'awaitingApproval') return 'needsYou';
+  if (isBusy(head) || (head.queue.length > 0 && !head.isQueuePaused)) return 'working';
+  return head.status.type === 'error' ? 'failed' : 'idle';
+}
+
+/** The first line of what the user typed, which comes after any attachments. */
+function titleOf(event: AgentStreamEvent): string | null {
+  if (event.type !== 'userMessage') return null;
+  const last = event.input.at(-1);
+  const text = (last?.type === 'text' ? last.text : (last?.name ?? '')).slice(0, 2000);
+  const line = text
+    .trim()
+    .split('\n', 1)
+    .join('')
+    .replaceAll(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
+  const graphemes = Array.from(new Intl.Segmenter().segment(line.slice(0, 500)), ({ segment }) => segment);
+  if (graphemes.length <= MAX_TITLE_GRAPHEMES) return line || 'Untitled';
+  return `${graphemes
+    .slice(0, MAX_TITLE_GRAPHEMES)
+    .join('')
+    .replace(/ \S{0,15}$/, '')}…`;
+}
+
+/** What the sidebar shows once `event` has made `head`. Returns the same object if that has not changed. */
+export function summarize(
+  summary: ChatSummary,
+  head: ChatHead,
+  event: AgentStreamEvent,
+  isInSight: () => boolean,
+): ChatSummary {
+  const activity = activityOf(head);
+  if (event.type === 'userMessage')
+    return {
+      ...summary,
+      activity,
+      title: summary.title ?? titleOf(event),
+      updatedAt: event.at,
+      isArchived: false,
+    };
+  if (event.type === 'sessionEnd' && event.result.outcome !== 'stopped')
+    return { ...summary, activity, isUnread: !isInSight() };
+  return activity === summary.activity ? summary : { ...summary, activity };
+}

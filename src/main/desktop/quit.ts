@@ -1,0 +1,65 @@
+import { app, dialog } from 'electron';
+import { isAtWork } from '../../preload/needs-user.ts';
+import type { AppWindow } from '../window/app-window.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+
+async function confirmQuit(working: number): Promise<boolean> {
+  const { response } = await dialog.showMessageBox({
+    type: 'warning',
+    message: working === 1 ? 'An agent is still working.' : `${working} agents are still working.`,
+    detail: 'Quitting interrupts the work. The chats are kept, and go on from your next message.',
+    buttons: ['Quit', 'Keep Working'],
+    defaultId: 1,
+    cancelId: 1,
+  });
+  return response === 0;
+}
+
+/** Makes quitting ask first when it would cut work short, and wait until every process has ended. */
+export function manageQuitting(
+  workspace: Workspace,
+  window: AppWindow,
+  logError: (error: unknown) => void,
+): void {
+  let phase: 'running' | 'asking' | 'ending' | 'ended' = 'running';
+  const workingCount = (): number => workspace.chats.summaries.filter(isAtWork).length;
+
+  async function end(): Promise<void> {
+    if (phase === 'ending' || phase === 'ended') return;
+    phase = 'ending';
+    await workspace.chats.shutDown().catch(logError);
+    phase = 'ended';
+    app.quit();
+  }
+
+  async function askThenEnd(): Promise<void> {
+    phase = 'asking';
+    if (workingCount() === 0 || (await confirmQuit(workingCount()))) await end();
+    else if (phase === 'asking') phase = 'running';
+  }
+
+  app.on('before-quit', (event) => {
+    if (phase === 'ended') return;
+    event.preventDefault();
+    // Electron ignores a second quit that comes while it is still handling the first.
+    if (phase === 'running') setImmediate(() => void askThenEnd());
+  });
+  // By now the window has closed and saved its state.
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void workspace.journal
+      .close()
+      .catch(logError)
+      .then(() => app.exit());
+  });
+  // There is nobody to ask.
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void end());
+
+  // Outside macOS an app with no window has no icon either, so it stays only while it has work.
+  function quitIfDone(): void {
+    if (process.platform !== 'darwin' && phase === 'running' && !window.isOpen && workingCount() === 0)
+      app.quit();
+  }
+  app.on('window-all-closed', quitIfDone);
+  workspace.chats.on('changed', quitIfDone);
+}

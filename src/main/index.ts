@@ -1,0 +1,96 @@
+import { join } from 'node:path';
+import { toAssistantError } from '@parley/agent-chat';
+import { app, nativeTheme, shell } from 'electron';
+import log from 'electron-log/main';
+import { z } from 'zod';
+
+import { openDataFolder } from './data-folder.ts';
+import { pathArguments } from './desktop/arguments.ts';
+import { callForAttention } from './desktop/attention.ts';
+import { manageQuitting } from './desktop/quit.ts';
+import { stayAwakeWhileWorking } from './desktop/stay-awake.ts';
+import { createHandlers } from './ipc/handlers.ts';
+import { serve } from './ipc/serve.ts';
+import { startJournal } from './journal/start-journal.ts';
+import { endLeftoverRuns } from './terminal/stderr-file.ts';
+import { AppWindow } from './window/app-window.ts';
+import { installMenu } from './window/menu.ts';
+import { registerPageScheme, servePage } from './window/page.ts';
+import { Workspace } from './workspace/workspace.ts';
+
+const logError = (error: unknown): void => log.error(error);
+
+async function start(paths: string[]): Promise<void> {
+  const folders = openDataFolder(app.getPath('userData'));
+  log.transports.file.resolvePathFn = () => folders.log;
+  log.errorHandler.startCatching({ showDialog: false });
+  registerPageScheme();
+
+  const window = new AppWindow();
+  const opening = Workspace.open({
+    folders,
+    journal: startJournal(folders.journal),
+    label: app.commandLine.getSwitchValue('label') || null,
+    push: (push) => window.push(push),
+    isWindowInSight: () => window.isInSight,
+    logError,
+  });
+  // If the journal is refused, the window still opens, and every request answers with the reason.
+  let refusal: unknown;
+  const opened = opening.catch((error: unknown) => void (refusal = error));
+
+  async function openPaths(wanted: readonly string[]): Promise<void> {
+    const workspace = await opened;
+    for (const path of wanted)
+      await workspace
+        ?.openFolder(path)
+        .catch((error: unknown) => window.deliver({ type: 'toast', text: toAssistantError(error).message }));
+  }
+  async function openAndShow(wanted: readonly string[]): Promise<void> {
+    await Promise.all([openPaths(wanted), started]);
+    window.show();
+  }
+  app.on(
+    'second-instance',
+    (_event, _argv, _folder, data) => void openAndShow(z.array(z.string()).parse(data)),
+  );
+  app.on('activate', () => void openAndShow([]));
+  app.on('open-file', (event, path) => {
+    event.preventDefault();
+    void openAndShow([path]);
+  });
+
+  const started = Promise.all([opened, app.whenReady(), openPaths(paths)]).then(([workspace]) => {
+    servePage(join(import.meta.dirname, '../renderer'));
+    const revealData = (): void => shell.showItemInFolder(folders.journal);
+    serve({ ...(workspace && createHandlers(workspace, window)), revealData }, refusal, (event) =>
+      window.isOwnPage(event),
+    );
+    if (workspace) connect(workspace, window);
+    window.show();
+    installMenu((id) => {
+      window.show();
+      window.deliver({ type: 'command', id });
+    });
+  });
+  await Promise.all([started, endLeftoverRuns(folders.runs)]);
+}
+
+function connect(workspace: Workspace, window: AppWindow): void {
+  const { preferences, chats } = workspace;
+  nativeTheme.themeSource = workspace.settings.theme;
+  window.state = preferences.get('window');
+  window.on('moved', (state) => void preferences.set('window', state).catch(logError));
+  window.on('focus', () => void workspace.markShownAsRead());
+  window.on('closed', () => chats.detachAll());
+  manageQuitting(workspace, window, logError);
+  stayAwakeWhileWorking(chats);
+  callForAttention(workspace, (id) => {
+    void workspace.reveal(id);
+    window.show();
+  });
+}
+
+const paths = pathArguments(process.argv, process.defaultApp === true);
+if (app.requestSingleInstanceLock(paths)) start(paths).catch(logError);
+else app.exit();

@@ -1,0 +1,71 @@
+import { resolve } from 'node:path';
+import type { SessionID } from '@parley/agent-chat';
+import { nativeTheme } from 'electron';
+import type { Chat } from '../chats/chat.ts';
+import { fullOutput } from '../files/full-output.ts';
+import { openFile, openLink } from '../files/open.ts';
+import { previewEdit } from '../files/preview-edit.ts';
+import type { AppWindow } from '../window/app-window.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { Handlers } from './serve.ts';
+
+export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Handlers, 'revealData'> {
+  const { chats } = workspace;
+  const withChat =
+    <Payload extends { chatID: SessionID }, Result>(
+      act: (chat: Chat, payload: Payload) => Result | Promise<Result>,
+    ) =>
+    async (payload: Payload): Promise<Result> =>
+      act(await chats.get(payload.chatID), payload);
+
+  return {
+    workspace() {
+      // Only a page that has just loaded asks for this.
+      chats.detachAll();
+      window.pageIsListening();
+      return workspace.state;
+    },
+    async pickFolder() {
+      const folder = await window.pickFolder();
+      if (folder) await workspace.openFolder(folder);
+    },
+    newChatBeside: ({ chatID }) => workspace.openFolder(workspace.folderOf(chatID)),
+    showChat: ({ chatID }) => workspace.noteShown(chatID),
+    changeChat: withChat((chat, { change }) => chat.log.changeSummary(change)),
+    deleteChat: ({ chatID }) => chats.delete(chatID),
+    async undoDelete({ chatID }) {
+      await chats.undoDelete(chatID);
+      await workspace.reveal(chatID);
+    },
+    trustFolder: ({ chatID }) => workspace.setTrusted(workspace.folderOf(chatID), true),
+    distrustFolder: ({ folder }) => workspace.setTrusted(folder, false),
+    async saveSettings({ settings }) {
+      await workspace.saveSettings(settings);
+      nativeTheme.themeSource = workspace.settings.theme;
+    },
+    detectAgents: () => workspace.launcher.detect(),
+    retryStorage: () => chats.retryStorage(),
+
+    attach: ({ chatID }) => chats.attach(chatID),
+    detach: ({ chatID }) => chats.detach(chatID),
+    loadEarlier: ({ chatID, beforeTurnID }) => chats.loadEarlier(chatID, beforeTurnID),
+    saveView: ({ chatID, view }) => chats.saveView(chatID, view),
+    startAgent: withChat((chat) => chat.startAgent()),
+    send: withChat((chat, { commandID, input }) => chat.send(commandID, input)),
+    interrupt: withChat((chat) => chat.interrupt()),
+    approve: withChat((chat, { approvalID, decision }) => chat.approve(approvalID, decision)),
+    setPermissionMode: withChat((chat, { mode }) => chat.setPermissionMode(mode)),
+    dequeue: withChat((chat, { messageID }) => chat.dequeue(messageID)),
+    resumeQueue: withChat((chat) => chat.resumeQueue()),
+    waiveCostLimit: withChat((chat) => chat.waiveCostLimit()),
+
+    previewEdit: withChat(({ log }, { approvalID }) =>
+      previewEdit(log.summary.folder, log.head.approvals.find(({ id }) => id === approvalID)?.detail),
+    ),
+    fullOutput: async ({ chatID, toolCallID }) =>
+      fullOutput(await workspace.journal.body(chatID, toolCallID)),
+    openLink: ({ url }) => openLink(url),
+    openFile: ({ chatID, path, line }) =>
+      openFile(resolve(workspace.folderOf(chatID), path), line, workspace.settings.editor),
+  };
+}

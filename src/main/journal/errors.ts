@@ -1,0 +1,23 @@
+const SQLITE_CORRUPT = 11;
+const SQLITE_FULL = 13;
+const SQLITE_NOTADB = 26;
+
+/** Extended result codes keep the primary one in their low byte. */
+const primaryCode = (error: unknown): number =>
+  error instanceof Error && 'errcode' in error ? Number(error.errcode) & 0xff : 0;
+
+export const isDamage = (error: unknown): boolean =>
+  [SQLITE_CORRUPT, SQLITE_NOTADB].includes(primaryCode(error));
+
+export const damaged = (path: string, how: string): Error =>
+  new Error(
+    `Parley’s history at ${path} is damaged (${how}), so nothing more is written to it. Restore the file from a backup, or move it away to start afresh.`,
+  );
+
+/** Says what went wrong in the user's terms. */
+export function explain(error: unknown, path: string): unknown {
+  if (!(error instanceof Error) || primaryCode(error) === 0) return error;
+  if (isDamage(error)) return damaged(path, error.message);
+  if (primaryCode(error) === SQLITE_FULL) return new Error('The disk is full.');
+  return new Error(`Parley’s history at ${path} cannot be used: ${error.message}. The disk may be full.`);
+}

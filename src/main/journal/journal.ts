@@ -1,0 +1,8 @@
+import type { JournalStore } from './store.ts';
+
+/** The store as main sees it. Calls are carried out, and answered, in the order in which they were made. */
+export type Journal = {
+  readonly [Name in keyof JournalStore]: (
+    ...args: Parameters<JournalStore[Name]>
+  ) => Promise<ReturnType<JournalStore[Name]>>;
+};

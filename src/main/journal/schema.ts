@@ -1,0 +1,62 @@
+/** "PRLY", in the database's header. */
+export const APPLICATION_ID = 0x50_52_4c_59;
+
+/**
+ * Migration n takes a database from version n to n + 1. A released one never changes: add another,
+ * and store a fixture of the new version with `npm run journal-fixture`.
+ */
+export const MIGRATIONS: readonly string[] = [
+  `
+  PRAGMA application_id = ${APPLICATION_ID};
+
+  CREATE TABLE preferences (name TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;
+
+  CREATE TABLE chats (
+    key INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    summary TEXT NOT NULL,
+    seq INTEGER NOT NULL DEFAULT 0,
+    -- Something was running or waiting when the chat was last written, so a restart must settle it.
+    is_live INTEGER NOT NULL DEFAULT 0,
+    is_deleted INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+
+  -- The head as of chats.seq. It is apart so that listing chats does not read it.
+  CREATE TABLE heads (chat INTEGER PRIMARY KEY REFERENCES chats ON DELETE CASCADE, json TEXT NOT NULL) STRICT;
+
+  CREATE TABLE views (
+    chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
+    field TEXT NOT NULL,
+    json TEXT NOT NULL,
+    PRIMARY KEY (chat, field)
+  ) STRICT;
+
+  CREATE TABLE turns (
+    key INTEGER PRIMARY KEY,
+    chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
+    id TEXT NOT NULL,
+    parent_id TEXT,
+    -- Characters of its events, by which pages are measured.
+    size INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (chat, id)
+  ) STRICT;
+  CREATE INDEX turns_in_order ON turns (chat, key);
+
+  CREATE TABLE events (
+    chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
+    seq INTEGER NOT NULL,
+    turn INTEGER,
+    json TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX events_by_turn ON events (chat, turn);
+
+  -- Tool output that is too large to travel with its event: the text, or the agent's file that holds it.
+  CREATE TABLE bodies (
+    chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
+    tool_call_id TEXT NOT NULL,
+    text TEXT,
+    path TEXT,
+    PRIMARY KEY (chat, tool_call_id)
+  ) STRICT;
+  `,
+];

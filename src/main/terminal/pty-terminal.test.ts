@@ -1,0 +1,113 @@
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { randomUUID } from 'node:crypto';
+import { afterAll, expect, test, vi } from 'vitest';
+import { ProcessFamily } from './process-family.ts';
+import { listProcesses } from './process-table.ts';
+import { PtyTerminal } from './pty-terminal.ts';
+import { endLeftoverRuns } from './stderr-file.ts';
+
+const runs = mkdtempSync(join(tmpdir(), 'parley-runs-'));
+afterAll(() => rmSync(runs, { recursive: true }));
+
+async function start(script) {
+  const terminal = new PtyTerminal(
+    { executable: '/bin/sh', args: ['-c', script], cwd: '/', env: { PATH: '/usr/bin:/bin' } },
+    runs,
+  );
+  await terminal.start();
+  return terminal;
+}
+const readAll = async (terminal) => Buffer.concat(await terminal.rawStdout.toArray());
+const isRunning = async (pid) => (await listProcesses()).some((row) => row.pid === pid);
+const firstLine = async (terminal) =>
+  String((await terminal.rawStdout[Symbol.asyncIterator]().next()).value || (await firstLine(terminal)));
+
+test('carries a megabyte of any characters both ways, unchanged', async () => {
+  const text = '世界🙂\u0003\u0004\u007f\u0011\u0013\u001a\r\n\u2028x'.repeat(50_000);
+  const terminal = await start(`head -c ${Buffer.byteLength(text)}`);
+  terminal.write(text);
+  expect((await readAll(terminal)).equals(Buffer.from(text))).toBe(true);
+});
+
+test('a slow reader loses nothing, not even at the exit', async () => {
+  const terminal = await start('head -c 12000000 /dev/zero');
+  await vi.waitFor(() => expect(terminal.rawStdout.readableLength).toBeGreaterThanOrEqual(2048), 20_000);
+  await sleep(300);
+  expect((await readAll(terminal)).length).toBe(12_000_000);
+});
+
+test('keeps stderr apart, and reports its end as plain text with the exit code', async () => {
+  const terminal = await start(String.raw`echo out; printf '\033[31mbroken\033[0m\n' >&2; exit 3`);
+  expect(String(await readAll(terminal))).toBe('out\n');
+  expect(await terminal.exit).toEqual({ exitCode: 3, signal: null, stderrTail: 'broken' });
+  expect(readdirSync(runs)).toEqual([]);
+});
+
+test('terminate ends a program that ignores signals, and a child that has dropped its environment', async () => {
+  const terminal = await start(`trap '' TERM HUP; env -i /bin/sleep 600 & echo $!; wait`);
+  const child = Number(await firstLine(terminal));
+  await terminal.terminate();
+  expect((await terminal.exit).signal).toBe('SIGKILL');
+  await vi.waitFor(async () => expect(await isRunning(child)).toBe(false));
+});
+
+test('an orphan ends with its owner', async () => {
+  const terminal = await start(`trap '' HUP; (sleep 600 >/dev/null & echo $!); read line`);
+  const orphan = Number(await firstLine(terminal));
+  await vi.waitFor(async () => expect(await terminal.hasDetachedProcesses()).toBe(true));
+  terminal.write('\n');
+  await terminal.exit;
+  expect(await isRunning(orphan)).toBe(false);
+});
+
+test('what a crash left running ends at the next launch', async () => {
+  const owner = randomUUID();
+  const leftover = spawn('/bin/sleep', ['600'], { env: { PARLEY_OWNER: owner } });
+  const exit = once(leftover, 'exit');
+  await once(leftover, 'spawn');
+  writeFileSync(join(runs, owner), '');
+  await endLeftoverRuns(runs);
+  expect(await exit).toEqual([null, 'SIGTERM']);
+});
+
+test('a pid that has been reused is not signalled, nor is an application that a command opened', async () => {
+  const kill = vi.spyOn(process, 'kill').mockReturnValue(true);
+  const row = (pid, parentPID, startedAt, commandAndEnvironment = '') => ({
+    pid,
+    parentPID,
+    startedAt,
+    commandAndEnvironment,
+  });
+  const tables = [
+    [row(10, process.pid, 'early'), row(11, 10, 'early'), row(12, 10, 'early')],
+    [
+      row(11, 1, 'late'),
+      row(12, 1, 'early'),
+      row(13, 1, 'late', '/Applications/Zed.app/Contents/MacOS/zed PARLEY_OWNER=owner'),
+    ],
+  ];
+  const family = new ProcessFamily('owner', async () => tables.shift() ?? []);
+  await family.signalRoot(10, 'SIGKILL');
+  await family.end();
+  const calls = [...kill.mock.calls];
+  kill.mockRestore();
+  expect(calls).toEqual([
+    [10, 'SIGKILL'],
+    [12, 'SIGTERM'],
+  ]);
+});
+
+test('200 spawns leak no descriptor', async () => {
+  async function spawnMany(count) {
+    for (let done = 0; done < count; done += 10)
+      await Promise.all(Array.from({ length: 10 }, async () => (await start('exit 0')).exit));
+    return readdirSync('/dev/fd').length;
+  }
+  const before = await spawnMany(10);
+  expect(await spawnMany(200)).toBeLessThanOrEqual(before);
+});

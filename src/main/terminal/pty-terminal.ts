@@ -1,0 +1,172 @@
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { constants } from 'node:os';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import type { TerminalExit, TerminalSession } from '@parley/agent-chat';
+import type { IPty } from 'node-pty';
+import { OWNER_VARIABLE, ProcessFamily } from './process-family.ts';
+import { readTail } from './stderr-file.ts';
+
+export interface Launch {
+  readonly executable: string;
+  readonly args: readonly string[];
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string>>;
+}
+
+/** Sees the traffic in both directions, without a say in it. */
+export interface Tap {
+  stdout(bytes: Uint8Array): void;
+  stdin(text: string): void;
+  close(): void;
+}
+
+const READY = 0x06;
+
+/**
+ * Makes a pty carry bytes unchanged, in syntax that macOS's bash 3.2 knows.
+ * - stderr goes to a file, or warnings would land between the lines of the protocol.
+ * - Raw mode stops echo, CRLF, control keys and the cut at 4,095 bytes. Nothing is written until READY says it is on.
+ * - Agents refuse a TTY as stdin, so `cat` stands between. `exec` leaves the pid and the exit code to the agent.
+ * - `cat` ignores the hang-up, which keeps the pty open until the agent's last output has been read.
+ */
+const WRAPPER = String.raw`exec 2>>"$1"; shift
+/bin/stty raw -echo -iexten; printf '\006'; exec 3<&0
+exec "$@" < <(trap '' HUP; exec /bin/cat <&3 2>/dev/null) 3<&-`;
+
+/** Unread output beyond this pauses the program. */
+const MAX_BUFFERED_CHUNKS = 2048;
+const TERMINATE_GRACE_MS = 2000;
+/** node-pty discards what is unread 200 ms after an exit, so a paused reader must notice one sooner. */
+const PAUSED_EXIT_POLL_MS = 40;
+
+export class PtyTerminal implements TerminalSession {
+  readonly rawStdout = new Readable({
+    objectMode: true,
+    highWaterMark: MAX_BUFFERED_CHUNKS,
+    read: () => this.#resume(),
+  });
+  readonly exit: Promise<TerminalExit>;
+
+  readonly #launch: Launch;
+  readonly #tap: Tap | undefined;
+  readonly #ownerID = randomUUID();
+  readonly #family = new ProcessFamily(this.#ownerID);
+  readonly #stderrPath: string;
+  readonly #ready = Promise.withResolvers<void>();
+  readonly #exited = Promise.withResolvers<{ exitCode: number; signal?: number | undefined }>();
+  #pty: IPty | null = null;
+  #isReady = false;
+  #hasExited = false;
+  #exitPoll: NodeJS.Timeout | undefined;
+
+  constructor(launch: Launch, runsFolder: string, tap?: Tap) {
+    this.#launch = launch;
+    this.#tap = tap;
+    this.#stderrPath = join(runsFolder, this.#ownerID);
+    this.exit = this.#cleanUpAfterExit();
+  }
+
+  async start(): Promise<void> {
+    const { executable, args, cwd, env } = this.#launch;
+    try {
+      // Loaded here to keep a native module out of the app's start-up.
+      const { spawn } = await import('node-pty');
+      if (this.#hasExited) return;
+      // `-p` keeps the user's BASH_ENV and exported functions out of the wrapper.
+      this.#pty = spawn('/bin/bash', ['-p', '-c', WRAPPER, 'parley', this.#stderrPath, executable, ...args], {
+        cwd,
+        env: { ...env, [OWNER_VARIABLE]: this.#ownerID },
+        encoding: null,
+      });
+    } catch (error) {
+      this.#ended({ exitCode: 127 });
+      throw error;
+    }
+    // With no encoding, node-pty delivers Buffers, whatever its types say.
+    this.#pty.onData((data) => this.#received(data as unknown as Buffer));
+    this.#pty.onExit((exit) => this.#ended(exit));
+    await this.#ready.promise;
+  }
+
+  write(text: string): void {
+    if (this.#hasExited) return;
+    this.#tap?.stdin(text);
+    this.#pty?.write(text);
+  }
+
+  async terminate(): Promise<void> {
+    const pty = this.#pty;
+    if (!pty) this.#ended({ exitCode: 0 });
+    else if (!this.#hasExited) {
+      const signal = (name: NodeJS.Signals): Promise<void> =>
+        this.#family.signalRoot(pty.pid, name).catch(() => pty.kill(name));
+      await signal('SIGTERM');
+      const force = setTimeout(() => void signal('SIGKILL'), TERMINATE_GRACE_MS);
+      await this.#exited.promise;
+      clearTimeout(force);
+    }
+    await this.exit;
+  }
+
+  async hasDetachedProcesses(): Promise<boolean> {
+    return this.#pty !== null && this.#family.hasDetachedMembers(this.#pty.pid);
+  }
+
+  #received(data: Buffer): void {
+    let bytes = data;
+    if (!this.#isReady) {
+      if (!data.includes(READY)) return;
+      bytes = data.subarray(data.indexOf(READY) + 1);
+      this.#isReady = true;
+      this.#ready.resolve();
+    }
+    this.#tap?.stdout(bytes);
+    if (!this.rawStdout.push(bytes)) this.#pause();
+  }
+
+  #pause(): void {
+    const pty = this.#pty;
+    if (!pty || this.#exitPoll || !isAlive(pty.pid)) return;
+    pty.pause();
+    this.#exitPoll = setInterval(() => isAlive(pty.pid) || this.#resume(), PAUSED_EXIT_POLL_MS);
+  }
+
+  #resume(): void {
+    if (!this.#exitPoll) return;
+    clearInterval(this.#exitPoll);
+    this.#exitPoll = undefined;
+    this.#pty?.resume();
+  }
+
+  #ended(exit: { exitCode: number; signal?: number | undefined }): void {
+    if (this.#hasExited) return;
+    this.#hasExited = true;
+    clearInterval(this.#exitPoll);
+    this.#tap?.close();
+    this.rawStdout.push(null);
+    this.#ready.resolve();
+    this.#exited.resolve(exit);
+  }
+
+  /** Never rejects: whoever waits for the exit must hear of it even if the clean-up fails. */
+  async #cleanUpAfterExit(): Promise<TerminalExit> {
+    const { exitCode, signal } = await this.#exited.promise;
+    const [tail] = await Promise.allSettled([readTail(this.#stderrPath), this.#family.end()]);
+    await rm(this.#stderrPath, { force: true }).catch(() => {});
+    return {
+      exitCode,
+      signal: Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ?? null,
+      stderrTail: tail.status === 'fulfilled' ? tail.value : '',
+    };
+  }
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,16 @@
+import { AgentInput, TurnID } from '@parley/agent-chat';
+import { z } from 'zod';
+
+/** What the window remembers of a chat. Each field is saved on its own. */
+export const ChatView = z
+  .object({
+    inputDraft: z.string(),
+    attachments: z.array(AgentInput).readonly(),
+    /** The row at the top of the window. Null means that the view follows the end. */
+    position: z.object({ turnID: TurnID, rowKey: z.string(), offset: z.number() }).nullable(),
+    /** Cards that the user has opened or closed, by key. */
+    expanded: z.record(z.string(), z.boolean()),
+    isCostAlertDismissed: z.boolean(),
+  })
+  .partial();
+export type ChatView = z.infer<typeof ChatView>;

@@ -1,0 +1,33 @@
+export interface Command {
+  readonly title: string;
+  readonly menu: 'App' | 'File' | 'View' | 'Chat';
+  /** In Electron's accelerator syntax. */
+  readonly shortcut?: string;
+}
+
+/** The native menu, the keyboard shortcuts and the palette are all made from this table. */
+export const COMMANDS = {
+  openSettings: { title: 'Settings…', menu: 'App', shortcut: 'CmdOrCtrl+,' },
+  newChat: { title: 'New Chat', menu: 'File', shortcut: 'CmdOrCtrl+N' },
+  openFolder: { title: 'Open Folder…', menu: 'File', shortcut: 'CmdOrCtrl+O' },
+  openPalette: { title: 'Go to Chat or Command…', menu: 'View', shortcut: 'CmdOrCtrl+K' },
+  toggleSidebar: { title: 'Show or Hide Sidebar', menu: 'View', shortcut: 'CmdOrCtrl+B' },
+  toggleArchived: { title: 'Show or Hide Archived Chats', menu: 'View' },
+  largerText: { title: 'Larger Text', menu: 'View', shortcut: 'CmdOrCtrl+=' },
+  smallerText: { title: 'Smaller Text', menu: 'View', shortcut: 'CmdOrCtrl+-' },
+  openStreamInspector: { title: 'Stream Inspector', menu: 'View', shortcut: 'CmdOrCtrl+Alt+R' },
+  nextNeedingUser: { title: 'Next Chat That Needs You', menu: 'Chat', shortcut: 'CmdOrCtrl+J' },
+  nextChat: { title: 'Next Chat', menu: 'Chat', shortcut: 'CmdOrCtrl+]' },
+  previousChat: { title: 'Previous Chat', menu: 'Chat', shortcut: 'CmdOrCtrl+[' },
+  stop: { title: 'Stop', menu: 'Chat', shortcut: 'CmdOrCtrl+.' },
+  allow: { title: 'Allow Request', menu: 'Chat', shortcut: 'CmdOrCtrl+Shift+Y' },
+  deny: { title: 'Deny Request', menu: 'Chat', shortcut: 'CmdOrCtrl+Shift+N' },
+  renameChat: { title: 'Rename Chat', menu: 'Chat' },
+  togglePinned: { title: 'Pin or Unpin Chat', menu: 'Chat' },
+  toggleChatArchived: { title: 'Archive or Unarchive Chat', menu: 'Chat' },
+  deleteChat: { title: 'Delete Chat', menu: 'Chat' },
+} as const satisfies Record<string, Command>;
+
+export type CommandID = keyof typeof COMMANDS;
+
+export const COMMAND_LIST = Object.entries(COMMANDS) as [CommandID, Command][];

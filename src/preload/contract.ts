@@ -1,0 +1,139 @@
+// All that crosses between main and the window. The window imports only types from here.
+import {
+  AgentInput,
+  type AgentKind,
+  type AgentStreamEvent,
+  ApprovalDecision,
+  ApprovalID,
+  type AssistantError,
+  type ChatHead,
+  type DiffHunk,
+  SessionID,
+  ToolCallID,
+  TurnID,
+} from '@parley/agent-chat';
+import type { AgentProfile } from '@parley/agent-chat/agents';
+import { z } from 'zod';
+import { ChatView } from './chat-view.ts';
+import type { CommandID } from './commands.ts';
+import { Settings } from './settings.ts';
+
+const nothing = z.object({});
+const chat = z.object({ chatID: SessionID });
+
+export const REQUESTS = {
+  workspace: nothing,
+  pickFolder: nothing,
+  newChatBeside: chat,
+  showChat: z.object({ chatID: SessionID.nullable() }),
+  changeChat: chat.extend({
+    change: z
+      .object({ title: z.string().trim().min(1).max(200), isPinned: z.boolean(), isArchived: z.boolean() })
+      .partial(),
+  }),
+  deleteChat: chat,
+  undoDelete: chat,
+  trustFolder: chat,
+  distrustFolder: z.object({ folder: z.string() }),
+  saveSettings: z.object({ settings: Settings }),
+  detectAgents: nothing,
+  revealData: nothing,
+  retryStorage: nothing,
+
+  attach: chat,
+  detach: chat,
+  loadEarlier: chat.extend({ beforeTurnID: TurnID }),
+  saveView: chat.extend({ view: ChatView }),
+  startAgent: chat,
+  send: chat.extend({ commandID: z.string(), input: z.array(AgentInput).nonempty() }),
+  interrupt: chat,
+  approve: chat.extend({ approvalID: ApprovalID, decision: ApprovalDecision }),
+  setPermissionMode: chat.extend({ mode: z.string() }),
+  dequeue: chat.extend({ messageID: z.string() }),
+  resumeQueue: chat,
+  waiveCostLimit: chat,
+
+  previewEdit: chat.extend({ approvalID: ApprovalID }),
+  fullOutput: chat.extend({ toolCallID: ToolCallID }),
+  openLink: z.object({ url: z.string() }),
+  openFile: chat.extend({ path: z.string(), line: z.number().int().positive().nullable() }),
+};
+
+interface Results {
+  workspace: Workspace;
+  detectAgents: AgentDetection[];
+  /** False if the message had already gone out. */
+  dequeue: boolean;
+  previewEdit: DiffHunk[];
+  fullOutput: string;
+}
+
+export type RequestName = keyof typeof REQUESTS;
+export type Payload<Name extends RequestName> = z.infer<(typeof REQUESTS)[Name]>;
+export type Result<Name extends RequestName> = Name extends keyof Results ? Results[Name] : void;
+export type Response<Value> = { readonly value: Value } | { readonly error: AssistantError };
+
+export interface ChatSummary {
+  readonly id: SessionID;
+  readonly folder: string;
+  readonly agentKind: AgentKind;
+  /** Null until the first prompt, or the user, names the chat. */
+  readonly title: string | null;
+  readonly activity: 'idle' | 'working' | 'needsYou' | 'failed';
+  readonly isUnread: boolean;
+  readonly isPinned: boolean;
+  readonly isArchived: boolean;
+  readonly updatedAt: number;
+}
+
+export interface Workspace {
+  readonly chats: readonly ChatSummary[];
+  readonly shownChatID: SessionID | null;
+  readonly trustedFolders: readonly string[];
+  readonly settings: Settings;
+  readonly agents: readonly AgentProfile[];
+  readonly homeFolder: string;
+  /** From `--label`. */
+  readonly label: string | null;
+  readonly storageError: AssistantError | null;
+}
+
+export type AgentDetection = { readonly kind: AgentKind } & (
+  | { readonly path: string; readonly version: string | null; readonly isSignedIn: boolean }
+  | { readonly error: AssistantError }
+);
+
+/** JSON text crosses process and context boundaries far faster than the objects that it stands for. */
+export type JSONOf<Value> = string & { readonly __value?: Value };
+
+export interface StoredPage {
+  readonly events: JSONOf<AgentStreamEvent[]>;
+  readonly hasEarlierTurns: boolean;
+}
+
+export interface Snapshot extends StoredPage {
+  readonly head: JSONOf<ChatHead>;
+  /** The last event that the head and the page include. */
+  readonly seq: number;
+  readonly view: ChatView;
+}
+
+/** Snapshots and pages travel with the batches, on one channel, so that their order is certain. */
+export type ChatUpdate =
+  | { readonly type: 'attached'; readonly snapshot: Snapshot }
+  | { readonly type: 'batch'; readonly firstSeq: number; readonly events: JSONOf<AgentStreamEvent[]> }
+  | { readonly type: 'earlier'; readonly beforeTurnID: TurnID; readonly page: StoredPage };
+
+export type Push =
+  | { readonly type: 'chatUpdate'; readonly chatID: SessionID; readonly update: ChatUpdate }
+  | { readonly type: 'chatChanged'; readonly summary: ChatSummary }
+  | { readonly type: 'chatRemoved'; readonly chatID: SessionID }
+  | { readonly type: 'workspaceChanged'; readonly change: Partial<Omit<Workspace, 'chats'>> }
+  | { readonly type: 'command'; readonly id: CommandID }
+  | { readonly type: 'toast'; readonly text: string };
+
+export interface Bridge {
+  readonly isMac: boolean;
+  request<Name extends RequestName>(name: Name, payload: Payload<Name>): Promise<Response<Result<Name>>>;
+  onPush(listener: (push: Push) => void): void;
+}

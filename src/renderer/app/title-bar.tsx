@@ -1,0 +1,68 @@
+import { Ellipsis, PanelLeft } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ChatSummary } from '../../preload/contract.ts';
+import { runCommand } from '../commands/run-command.ts';
+import { tell } from '../ipc/tell.ts';
+import { IconButton } from '../ui/button.tsx';
+import { withTilde } from '../ui/format.ts';
+import layout from '../ui/layout.module.css';
+import { titleOf } from '../workspace/chat-order.ts';
+import { usePanels } from '../workspace/panels.ts';
+import { selectShownChat, useWorkspace } from '../workspace/store.ts';
+import styles from './title-bar.module.css';
+
+export function TitleBar(): ReactNode {
+  const chat = useWorkspace(selectShownChat);
+  const { label, homeFolder } = useWorkspace.getState();
+  const { isSidebarOpen, isRenaming } = usePanels();
+  return (
+    <div className={styles.bar} data-leading={!isSidebarOpen}>
+      {!isSidebarOpen && (
+        <IconButton icon={PanelLeft} label="Show sidebar" onClick={() => runCommand('toggleSidebar')} />
+      )}
+      {chat && isRenaming ? (
+        <TitleField key={chat.id} chat={chat} />
+      ) : (
+        <h1 className={layout.truncated}>{chat ? titleOf(chat) : 'Parley'}</h1>
+      )}
+      <span className={styles.folder}>{chat && withTilde(homeFolder, chat.folder)}</span>
+      {label && <span className={styles.label}>{label}</span>}
+      {chat && (
+        <IconButton
+          icon={Ellipsis}
+          label="Chat actions"
+          aria-haspopup="menu"
+          onClick={({ currentTarget }) =>
+            usePanels.setState({
+              chatMenu: { chatID: chat.id, anchor: currentTarget.getBoundingClientRect() },
+            })
+          }
+        />
+      )}
+    </div>
+  );
+}
+
+const selectAll = (input: HTMLInputElement | null): void => input?.select();
+
+function TitleField({ chat }: { chat: ChatSummary }): ReactNode {
+  function finish(title: string): void {
+    usePanels.setState({ isRenaming: false });
+    if (title.trim() && title !== titleOf(chat)) tell('changeChat', { chatID: chat.id, change: { title } });
+  }
+  return (
+    <input
+      ref={selectAll}
+      aria-label="Chat title"
+      defaultValue={titleOf(chat)}
+      maxLength={200}
+      onBlur={({ currentTarget }) => finish(currentTarget.value)}
+      onKeyDown={(event) => {
+        if (event.nativeEvent.isComposing || !['Enter', 'Escape'].includes(event.key)) return;
+        event.preventDefault();
+        if (event.key === 'Escape') event.currentTarget.value = '';
+        event.currentTarget.blur();
+      }}
+    />
+  );
+}

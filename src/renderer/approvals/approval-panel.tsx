@@ -1,0 +1,77 @@
+import type { ApprovalDecision, ApprovalRequest } from '@parley/agent-chat';
+import { Hand } from 'lucide-react';
+import { type MouseEvent, type ReactNode, useId } from 'react';
+import { useChat, useChatState } from '../chat/context.ts';
+import { shortcutLabel } from '../commands/shortcuts.ts';
+import { focusComposer } from '../composer/focus.ts';
+import { Button } from '../ui/button.tsx';
+import { ApprovalSubject } from './approval-subject.tsx';
+import { approvalTitle } from './approval-title.ts';
+import styles from './approvals.module.css';
+import { QuestionForm } from './question-form.tsx';
+
+/** The first pending request. It never takes the focus, so no keystroke meant for the draft can answer it. */
+export function ApprovalPanel(): ReactNode {
+  const request = useChatState(({ pendingApproval }) => pendingApproval);
+  return request && <Request key={request.id} request={request} />;
+}
+
+function Request({ request }: { request: ApprovalRequest }): ReactNode {
+  const { folder, dispatch } = useChat();
+  const count = useChatState(({ approvals }) => approvals.length);
+  const formID = useId();
+  const { detail, reason, alwaysScope } = request;
+
+  function decide(decision: ApprovalDecision): void {
+    dispatch({ type: 'approvalDecision', request, decision });
+    focusComposer();
+  }
+  // The second half of a double click would land on the next request, unread.
+  const onSingleClick = (decision: ApprovalDecision) => (event: MouseEvent) =>
+    event.detail < 2 && decide(decision);
+
+  return (
+    <section className={styles.panel} aria-label="Request">
+      <h2>
+        <Hand />
+        {approvalTitle(request, folder)}
+        {count > 1 && <small>1 of {count}</small>}
+      </h2>
+      <div className={styles.subject}>
+        {detail.type === 'questions' ? (
+          <QuestionForm
+            id={formID}
+            questions={detail.questions}
+            onAnswer={(answers) => decide({ type: 'answer', answers })}
+          />
+        ) : (
+          <ApprovalSubject request={request} />
+        )}
+      </div>
+      {reason && <p className={styles.reason}>{reason}</p>}
+      <div className={styles.actions}>
+        <form
+          className={styles.denial}
+          action={(form) => decide({ type: 'deny', reason: form.get('reason') as string })}
+        >
+          <input name="reason" aria-label="Reason for denying" placeholder="If not, say why (optional)" />
+          <Button type="submit" title={shortcutLabel('deny')}>
+            Deny
+          </Button>
+        </form>
+        {alwaysScope && (
+          <Button onClick={onSingleClick({ type: 'allowAlways' })}>Always allow {alwaysScope}</Button>
+        )}
+        {detail.type === 'questions' ? (
+          <Button isPrimary type="submit" form={formID}>
+            Answer
+          </Button>
+        ) : (
+          <Button isPrimary title={shortcutLabel('allow')} onClick={onSingleClick({ type: 'allow' })}>
+            Allow
+          </Button>
+        )}
+      </div>
+    </section>
+  );
+}

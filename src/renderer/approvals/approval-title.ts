@@ -1,0 +1,24 @@
+import type { ApprovalRequest } from '@parley/agent-chat';
+import { relativeTo } from '../ui/format.ts';
+
+export function approvalTitle({ detail, toolName }: ApprovalRequest, folder: string): string {
+  switch (detail.type) {
+    case 'command':
+      return detail.leavesSandbox ? 'Run this command outside the sandbox?' : 'Run this command?';
+    case 'edit':
+      return `${detail.change.type === 'write' ? 'Write' : 'Edit'} ${relativeTo(folder, detail.path)}?`;
+    case 'read':
+      return `Read ${relativeTo(folder, detail.path)}?`;
+    case 'fetch':
+      return 'Fetch this page?';
+    case 'questions':
+      return detail.questions.length === 1 ? 'A question for you' : 'Questions for you';
+    case 'proposal':
+      return 'Go ahead with this plan?';
+    case 'search':
+    case 'subagent':
+    case 'plan':
+    case 'generic':
+      return `Use ${toolName}?`;
+  }
+}

@@ -1,0 +1,67 @@
+import { type ReactNode, useEffect } from 'react';
+import { useStore } from 'zustand';
+import { ApprovalPanel } from '../approvals/approval-panel.tsx';
+import { Composer } from '../composer/composer.tsx';
+import { Queue } from '../composer/queue.tsx';
+import { Inspector } from '../inspector/inspector.tsx';
+import { Announcer } from '../status/announcer.tsx';
+import { Banners, CommandError } from '../status/banners.tsx';
+import { StatusStrip } from '../status/status-strip.tsx';
+import { Transcript } from '../transcript/transcript.tsx';
+import { baseName } from '../ui/format.ts';
+import layout from '../ui/layout.module.css';
+import { useWorkspace } from '../workspace/store.ts';
+import styles from './chat-pane.module.css';
+import { ChatContext, useChat, useChatState } from './context.ts';
+import type { OpenChat } from './open-chat.ts';
+import { TrustBanner, TrustPrompt } from './trust-prompt.tsx';
+
+export function ChatPane({ chat }: { chat: OpenChat }): ReactNode {
+  const isAttached = useStore(chat.view, (view) => view.isAttached);
+  return (
+    <ChatContext value={chat}>
+      {isAttached ? (
+        <AttachedChat />
+      ) : (
+        <div className={layout.centered}>
+          <CommandError />
+        </div>
+      )}
+    </ChatContext>
+  );
+}
+
+function AttachedChat(): ReactNode {
+  const chat = useChat();
+  const isTrusted = useWorkspace(({ trustedFolders }) => trustedFolders.includes(chat.folder));
+  const isEmpty = useChatState(({ lastTurnID }) => lastTurnID === null);
+  useEffect(() => {
+    if (isEmpty && isTrusted) chat.warmUp();
+  }, [chat, isEmpty, isTrusted]);
+
+  const blank = isTrusted ? (
+    <div className={layout.centered}>
+      <h2>What shall we do in {baseName(chat.folder)}?</h2>
+    </div>
+  ) : (
+    <TrustPrompt />
+  );
+
+  return (
+    <>
+      <Transcript placeholder={isEmpty && blank} />
+      <div className={styles.dock}>
+        <div className={styles.notices}>
+          {!isTrusted && !isEmpty && <TrustBanner />}
+          <Banners />
+          <Queue />
+        </div>
+        <ApprovalPanel />
+        <Composer />
+        <StatusStrip />
+      </div>
+      <Announcer />
+      <Inspector />
+    </>
+  );
+}

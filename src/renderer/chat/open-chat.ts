@@ -1,0 +1,163 @@
+import {
+  type AgentChatAction,
+  AgentChatFeature,
+  AgentChatRunner,
+  type AgentChatState,
+  closingEvents,
+  isBusy,
+  type SessionID,
+  toAssistantError,
+  type TurnID,
+} from '@parley/agent-chat';
+import { createStore, type StoreApi } from 'zustand';
+import type { ChatView } from '../../preload/chat-view.ts';
+import type { ChatSummary, Snapshot, StoredPage } from '../../preload/contract.ts';
+import { parse, request } from '../ipc/bridge.ts';
+import { reportFailure, tell } from '../ipc/tell.ts';
+import { useWorkspace } from '../workspace/store.ts';
+import { type HistoryReceiver, remoteSessionFactory } from './remote-session.ts';
+
+/** Past this much live history, a view that follows the end lets go of its older turns. */
+const MAX_LIVE_CHARACTERS = 32 * 1024 * 1024;
+
+export interface ViewState extends Required<Pick<ChatView, 'expanded' | 'isCostAlertDismissed'>> {
+  readonly isAttached: boolean;
+}
+
+/** The chat in the window: its reducer, and what the window remembers of it. */
+export class OpenChat implements HistoryReceiver {
+  readonly id: SessionID;
+  readonly folder: string;
+  readonly store: StoreApi<AgentChatState>;
+  readonly view = createStore<ViewState>(() => ({
+    isAttached: false,
+    expanded: {},
+    isCostAlertDismissed: false,
+  }));
+  readonly dispatch: (action: AgentChatAction) => void;
+  /** Where the user is reading. Null at the end. */
+  position: ChatView['position'] = null;
+
+  readonly #runner: AgentChatRunner<HistoryReceiver>;
+  readonly #stopWatchingStorage: () => void;
+  #savedPosition: ChatView['position'] = null;
+  #liveCharacters = 0;
+  #requestedBefore: TurnID | null = null;
+  #isSettledLocally = false;
+  #hasWarmedUp = false;
+
+  constructor({ id, folder, agentKind }: ChatSummary) {
+    this.id = id;
+    this.folder = folder;
+    this.store = createStore(() => AgentChatFeature.initialState(id, agentKind));
+    this.#runner = new AgentChatRunner<HistoryReceiver>({
+      store: this.store,
+      dialogueSessionFactory: remoteSessionFactory,
+      terminal: this,
+      settings: () => useWorkspace.getState().settings,
+    });
+    this.dispatch = this.#runner.dispatch;
+    this.store.subscribe((state, before) => this.#changed(state, before));
+    this.#stopWatchingStorage = useWorkspace.subscribe(() => this.#settleIfHalted());
+    this.dispatch({ type: 'onAppear' });
+  }
+
+  close(): void {
+    this.savePosition();
+    this.#stopWatchingStorage();
+    this.#runner.terminate().catch(reportFailure);
+  }
+
+  changeView(change: Partial<Omit<ViewState, 'isAttached'>>): void {
+    this.view.setState(change);
+    this.#save(change);
+  }
+
+  savePosition(): void {
+    if (this.position !== this.#savedPosition)
+      this.#save({ position: (this.#savedPosition = this.position) });
+  }
+
+  loadEarlier(): void {
+    const { turns, hasEarlierTurns } = this.store.getState();
+    const beforeTurnID = turns.at(0)?.id;
+    if (!hasEarlierTurns || !beforeTurnID || beforeTurnID === this.#requestedBefore) return;
+    this.#requestedBefore = beforeTurnID;
+    tell('loadEarlier', { chatID: this.id, beforeTurnID });
+  }
+
+  /** Starts the agent ahead of a prompt, and shows the reason if it will not start. */
+  startAgent(): void {
+    this.#hasWarmedUp = true;
+    this.dispatch({ type: 'dismissCommandError' });
+    request('startAgent', { chatID: this.id }).catch((error: unknown) =>
+      this.dispatch({ type: '_commandFailed', error: toAssistantError(error), unsent: [] }),
+    );
+  }
+
+  warmUp(): void {
+    const isTrusted = useWorkspace.getState().trustedFolders.includes(this.folder);
+    // An agent that failed to start is tried again when the user asks, not on every key.
+    if (isTrusted && !this.#hasWarmedUp && !this.store.getState().commandError) this.startAgent();
+  }
+
+  status(): AgentChatState['status'] {
+    return this.store.getState().status;
+  }
+
+  attached({ head, events, hasEarlierTurns, view }: Snapshot): void {
+    this.#liveCharacters = 0;
+    this.#requestedBefore = null;
+    this.#isSettledLocally = false;
+    this.dispatch({ type: '_attached', head: parse(head), page: { events: parse(events), hasEarlierTurns } });
+    this.#settleIfHalted();
+    if (this.view.getState().isAttached) return;
+
+    const {
+      inputDraft = '',
+      attachments = [],
+      position = null,
+      expanded = {},
+      isCostAlertDismissed = false,
+    } = view;
+    this.position = this.#savedPosition = position;
+    this.dispatch({ type: 'inputChanged', text: inputDraft });
+    this.dispatch({ type: 'attachmentsChanged', attachments });
+    this.dispatch({ type: 'scrollReachedBottom', isAtBottom: position === null });
+    this.view.setState({ isAttached: true, expanded, isCostAlertDismissed });
+  }
+
+  earlier(beforeTurnID: TurnID, { events, hasEarlierTurns }: StoredPage): void {
+    if (this.store.getState().turns.at(0)?.id !== beforeTurnID) return;
+    this.dispatch({ type: '_earlierTurnsLoaded', page: { events: parse(events), hasEarlierTurns } });
+  }
+
+  accepts(characters: number): boolean {
+    this.#liveCharacters += characters;
+    const holdsTooMuch =
+      this.#liveCharacters > MAX_LIVE_CHARACTERS && this.store.getState().scrollAnchorAtBottom;
+    return !holdsTooMuch && !this.#isSettledLocally;
+  }
+
+  #changed({ inputDraft, attachments, isTerminated }: AgentChatState, before: AgentChatState): void {
+    if (!this.view.getState().isAttached) return;
+    if (isTerminated && !before.isTerminated) this.#hasWarmedUp = false;
+    // After the effects of this change, so that main has a sent prompt before it hears that the draft is empty.
+    if (inputDraft !== before.inputDraft) queueMicrotask(() => this.#save({ inputDraft }));
+    if (attachments !== before.attachments) queueMicrotask(() => this.#save({ attachments }));
+  }
+
+  #save(view: ChatView): void {
+    tell('saveView', { chatID: this.id, view });
+  }
+
+  /** When the journal fails main stops the agent, but cannot store the events that say so, and so does not send them. */
+  #settleIfHalted(): void {
+    const { storageError } = useWorkspace.getState();
+    const state = this.store.getState();
+    if (!storageError || !isBusy(state)) return;
+    this.#isSettledLocally = true;
+    for (const event of closingEvents(state, storageError, Date.now()))
+      this.dispatch({ type: '_streamEvent', event });
+  }
+}

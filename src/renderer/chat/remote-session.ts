@@ -1,0 +1,97 @@
+import {
+  type AgentChatSession,
+  type AgentChatStatus,
+  type AgentInput,
+  type AgentKind,
+  type ApprovalDecision,
+  type ApprovalRequest,
+  type DialogueSessionFactory,
+  EventQueue,
+  type SessionID,
+  type TurnID,
+} from '@parley/agent-chat';
+import type { ChatUpdate, Snapshot, StoredPage } from '../../preload/contract.ts';
+import { onPush, parse, request } from '../ipc/bridge.ts';
+import { tell } from '../ipc/tell.ts';
+
+/** The window's end of a chat, which takes the stored history that comes before the live events. */
+export interface HistoryReceiver {
+  status(): AgentChatStatus;
+  attached(snapshot: Snapshot): void;
+  earlier(beforeTurnID: TurnID, page: StoredPage): void;
+  /** Hears of each batch. Returning false asks for a fresh snapshot in its place. */
+  accepts(characters: number): boolean;
+}
+
+/** An `AgentChatSession` whose agent, and whose life, are main's. */
+class RemoteSession implements AgentChatSession {
+  readonly id: SessionID;
+  readonly kind: AgentKind;
+  readonly transcript = new EventQueue();
+
+  readonly #receiver: HistoryReceiver;
+  readonly #stopListening: () => void;
+  /** Null while a snapshot is awaited, which will include any batch that comes first. */
+  #lastSeq: number | null = null;
+
+  constructor(id: SessionID, receiver: HistoryReceiver, kind: AgentKind) {
+    this.id = id;
+    this.kind = kind;
+    this.#receiver = receiver;
+    this.#stopListening = onPush((push) => {
+      if (push.type === 'chatUpdate' && push.chatID === id) this.#received(push.update);
+    });
+  }
+
+  get status(): AgentChatStatus {
+    return this.#receiver.status();
+  }
+
+  /** Attaches. Main starts the agent when it is needed. */
+  start(): Promise<void> {
+    return request('attach', { chatID: this.id });
+  }
+
+  send(...input: AgentInput[]): Promise<void> {
+    return request('send', { chatID: this.id, commandID: crypto.randomUUID(), input });
+  }
+
+  interrupt(): Promise<void> {
+    return request('interrupt', { chatID: this.id });
+  }
+
+  approve({ id }: ApprovalRequest, decision: ApprovalDecision): Promise<void> {
+    return request('approve', { chatID: this.id, approvalID: id, decision });
+  }
+
+  setPermissionMode(mode: string): Promise<void> {
+    return request('setPermissionMode', { chatID: this.id, mode });
+  }
+
+  /** Detaches. The agent works on. */
+  terminate(): Promise<void> {
+    this.#stopListening();
+    this.transcript.close();
+    return request('detach', { chatID: this.id });
+  }
+
+  #received(update: ChatUpdate): void {
+    if (update.type === 'attached') {
+      this.#lastSeq = update.snapshot.seq;
+      return this.#receiver.attached(update.snapshot);
+    }
+    if (this.#lastSeq === null) return;
+    if (update.type === 'earlier') return this.#receiver.earlier(update.beforeTurnID, update.page);
+
+    if (update.firstSeq !== this.#lastSeq + 1 || !this.#receiver.accepts(update.events.length)) {
+      this.#lastSeq = null;
+      return tell('attach', { chatID: this.id });
+    }
+    const events = parse(update.events);
+    this.#lastSeq += events.length;
+    for (const event of events) this.transcript.push(event);
+  }
+}
+
+export const remoteSessionFactory: DialogueSessionFactory<HistoryReceiver> = (id, receiver, kind) =>
+  new RemoteSession(id, receiver, kind);

@@ -1,0 +1,60 @@
+import type { DiffHunk } from '@parley/agent-chat';
+import { Fragment, type ReactNode, useMemo } from 'react';
+import styles from './code.module.css';
+import { colouredText } from './coloured-text.tsx';
+import { type DiffLine, diffLines, stretchesOf } from './diff-lines.ts';
+import type { CodeSource } from './highlight/colouring.ts';
+import { useColours } from './highlight/use-colours.ts';
+import { LineList, type LineListProps } from './line-list.tsx';
+import { languageOfPath } from './lines.ts';
+
+const SIGNS: Record<string, string> = { '+': '+', '-': '−' };
+
+/** Each side is coloured as a text of its own: together, a changed line that opens a string or comment would open it twice. */
+function placeLines(
+  lines: readonly DiffLine[],
+  language: string,
+): { line: DiffLine; source: CodeSource; index: number }[] {
+  const side = () => ({ language, lines: [] as string[], isOpen: false });
+  const [before, after] = [side(), side()];
+  return lines.map((line) => {
+    if (line.sign !== '+') before.lines.push(line.text);
+    if (line.sign !== '-') after.lines.push(line.text);
+    const source = line.sign === '-' ? before : after;
+    return { line, source, index: source.lines.length - 1 };
+  });
+}
+
+export function DiffView({
+  hunks,
+  path,
+  isWhole,
+}: LineListProps & { hunks: readonly DiffHunk[]; path: string }): ReactNode {
+  const lines = useMemo(() => diffLines(hunks), [hunks]);
+  const placed = useMemo(() => placeLines(lines, languageOfPath(path)), [lines, path]);
+  const digits = String(lines.findLast(({ number }) => number !== null)?.number ?? '').length;
+  if (lines.length === 0) return <div className={`${styles.lines} ${styles.line}`}>No change.</div>;
+  return (
+    <LineList lines={lines} isWhole={isWhole} gutterCharacters={digits + 3}>
+      {(index) => (placed[index] ? <Line key={index} {...placed[index]} /> : <Fragment key={index} />)}
+    </LineList>
+  );
+}
+
+function Line({ line, source, index }: { line: DiffLine; source: CodeSource; index: number }): ReactNode {
+  const runs = useColours(source, index, index + 1)[index];
+  const stretches = useMemo(() => stretchesOf(line), [line]);
+  return (
+    <div
+      className={styles.line}
+      data-change={line.sign}
+      data-gap={line.followsGap}
+      data-gutter={`${line.number ?? ''} ${SIGNS[line.sign] ?? ' '}`}
+    >
+      {stretches.map(({ from, to, isChanged }) => {
+        const Tag = isChanged ? 'mark' : Fragment;
+        return <Tag key={from}>{colouredText(line.text, runs, from, to)}</Tag>;
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import { type CSSProperties, type ReactElement, type ReactNode, useState } from 'react';
+import { Virtualizer } from 'virtua';
+import styles from './code.module.css';
+
+const HEAD_LINES = 12;
+const TAIL_LINES = 6;
+/** Folding away fewer lines than this would save nothing. */
+const MIN_HIDDEN_LINES = 8;
+/** More than this scroll in a window of their own, with only the visible ones drawn. */
+const MAX_INLINE_LINES = 120;
+const MAX_INLINE_CHARACTERS = 20_000;
+
+export interface LineListProps {
+  /** Starts with every line in reach, not only the first and last. */
+  readonly isWhole?: boolean | undefined;
+}
+
+interface Props extends LineListProps {
+  readonly lines: readonly { readonly text: string }[];
+  readonly gutterCharacters?: number;
+  readonly children: (index: number) => ReactElement;
+}
+
+export function LineList({ lines, isWhole, gutterCharacters = 0, children: renderLine }: Props): ReactNode {
+  const [isOpened, setIsOpened] = useState(false);
+  const count = lines.length;
+  const range = (from: number, to: number): ReactNode =>
+    Array.from({ length: to - from }, (_, index) => renderLine(from + index));
+  const style = { '--gutter': `${gutterCharacters + 1}ch` } as CSSProperties;
+  const isHeavy =
+    count > MAX_INLINE_LINES || lines.reduce((sum, { text }) => sum + text.length, 0) > MAX_INLINE_CHARACTERS;
+  const hasLongLines = count > 6 && lines.slice(0, HEAD_LINES).some(({ text }) => text.length > 1000);
+
+  if (!isWhole && !isOpened && !hasLongLines && count >= HEAD_LINES + TAIL_LINES + MIN_HIDDEN_LINES) {
+    return (
+      <div className={styles.lines} style={style}>
+        {range(0, HEAD_LINES)}
+        <button type="button" className={styles.more} aria-expanded={false} onClick={() => setIsOpened(true)}>
+          Show {(count - HEAD_LINES - TAIL_LINES).toLocaleString('en')} more lines
+        </button>
+        {range(count - TAIL_LINES, count)}
+      </div>
+    );
+  }
+  if (!isHeavy) {
+    return (
+      <div className={styles.lines} style={style}>
+        {range(0, count)}
+      </div>
+    );
+  }
+  return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it
+    <div className={`${styles.lines} ${styles.window}`} style={style} tabIndex={0}>
+      <Virtualizer data={lines}>{(_, index) => renderLine(index)}</Virtualizer>
+    </div>
+  );
+}

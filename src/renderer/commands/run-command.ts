@@ -1,0 +1,60 @@
+import type { CommandID } from '../../preload/commands.ts';
+import type { ChatSummary } from '../../preload/contract.ts';
+import { useShownChat } from '../chat/shown-chat.ts';
+import { reportFailure, tell } from '../ipc/tell.ts';
+import {
+  deleteChat,
+  showNeighbour,
+  showNextNeedingUser,
+  startRenaming,
+  toggleArchived,
+  togglePinned,
+} from '../workspace/chat-actions.ts';
+import { usePanels } from '../workspace/panels.ts';
+import { changeSettings, selectShownChat, useWorkspace } from '../workspace/store.ts';
+
+const openChat = () => useShownChat.getState().chat;
+
+const onShownChat = (act: (chat: ChatSummary) => void) => (): void => {
+  const chat = selectShownChat(useWorkspace.getState());
+  if (chat) act(chat);
+};
+
+function resizeText(by: number): void {
+  const textSize = Math.min(22, Math.max(11, useWorkspace.getState().settings.textSize + by));
+  changeSettings({ textSize }).catch(reportFailure);
+}
+
+const ACTIONS: Record<CommandID, () => void> = {
+  openSettings: () => usePanels.setState({ dialog: 'settings' }),
+  newChat() {
+    const chat = selectShownChat(useWorkspace.getState());
+    if (chat) tell('newChatBeside', { chatID: chat.id });
+    else ACTIONS.openFolder();
+  },
+  openFolder: () => tell('pickFolder', {}),
+  openPalette: () =>
+    usePanels.setState(({ dialog }) => ({ dialog: dialog === 'palette' ? null : 'palette' })),
+  toggleSidebar: () => usePanels.setState(({ isSidebarOpen }) => ({ isSidebarOpen: !isSidebarOpen })),
+  toggleArchived: () => usePanels.setState(({ showsArchived }) => ({ showsArchived: !showsArchived })),
+  largerText: () => resizeText(1),
+  smallerText: () => resizeText(-1),
+  openStreamInspector: () => openChat()?.dispatch({ type: 'openStreamInspector' }),
+  nextNeedingUser: showNextNeedingUser,
+  nextChat: () => showNeighbour('next'),
+  previousChat: () => showNeighbour('previous'),
+  stop: () => openChat()?.dispatch({ type: 'interruptTurn' }),
+  allow() {
+    const request = openChat()?.store.getState().pendingApproval;
+    // A question needs an answer, not leave.
+    if (request && request.detail.type !== 'questions')
+      openChat()?.dispatch({ type: 'approvalDecision', request, decision: { type: 'allow' } });
+  },
+  deny: () => openChat()?.dispatch({ type: 'dismissApproval' }),
+  renameChat: onShownChat(startRenaming),
+  togglePinned: onShownChat(togglePinned),
+  toggleChatArchived: onShownChat(toggleArchived),
+  deleteChat: onShownChat(deleteChat),
+};
+
+export const runCommand = (id: CommandID): void => ACTIONS[id]();

@@ -1,0 +1,47 @@
+import type { QueuedMessage } from '@parley/agent-chat';
+import { CornerDownRight, Pencil, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useChat, useChatState } from '../chat/context.ts';
+import { request } from '../ipc/bridge.ts';
+import { reportFailure, tell } from '../ipc/tell.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import layout from '../ui/layout.module.css';
+import styles from './composer.module.css';
+import { focusComposer } from './focus.ts';
+
+const preview = ({ input }: QueuedMessage): string =>
+  input
+    .map((part) => (part.type === 'text' ? part.text.slice(0, 200) : part.name))
+    .toReversed()
+    .join(' · ');
+
+export function Queue(): ReactNode {
+  const { id: chatID, dispatch } = useChat();
+  const queue = useChatState((state) => state.queue);
+  const isPaused = useChatState(({ isQueuePaused }) => isQueuePaused);
+  if (queue.length === 0) return null;
+
+  async function edit({ id, input }: QueuedMessage): Promise<void> {
+    if (await request('dequeue', { chatID, messageID: id })) dispatch({ type: 'returnToDraft', input });
+    focusComposer();
+  }
+
+  return (
+    <ul className={styles.queue} aria-label="Queue">
+      {queue.map((message, index) => (
+        <li key={message.id} className={styles.queued}>
+          <CornerDownRight />
+          <span className={layout.truncated}>{preview(message)}</span>
+          <small>{isPaused ? 'Paused' : 'Queued'}</small>
+          {isPaused && index === 0 && <Button onClick={() => tell('resumeQueue', { chatID })}>Resume</Button>}
+          <IconButton icon={Pencil} label="Edit" onClick={() => void edit(message).catch(reportFailure)} />
+          <IconButton
+            icon={X}
+            label="Remove"
+            onClick={() => tell('dequeue', { chatID, messageID: message.id })}
+          />
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,29 @@
+import { AgentError } from '@parley/agent-chat';
+import type { Bridge, JSONOf, Payload, Push, RequestName, Result } from '../../preload/contract.ts';
+
+const bridge = (globalThis as unknown as { parley: Bridge }).parley;
+
+export const { isMac } = bridge;
+
+/** Rejects with an `AgentError`. */
+export async function request<Name extends RequestName>(
+  name: Name,
+  payload: Payload<Name>,
+): Promise<Result<Name>> {
+  const response = await bridge.request(name, payload);
+  if ('error' in response) throw new AgentError(response.error);
+  return response.value;
+}
+
+// One listener on the bridge, because each push is copied once for every listener there.
+const listeners = new Set<(push: Push) => void>();
+bridge.onPush((push) => {
+  for (const listener of listeners) listener(push);
+});
+
+export function onPush(listener: (push: Push) => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export const parse = <Value>(json: JSONOf<Value>): Value => JSON.parse(json) as Value;

@@ -1,0 +1,120 @@
+import type { MarkedToken, Token, Tokens } from 'marked';
+import { Fragment, memo, type ReactNode } from 'react';
+import { CodeView } from '../code/code-view.tsx';
+import { Frame } from '../code/frame.tsx';
+import { CARET } from './caret.tsx';
+import { inline } from './inline.tsx';
+import styles from './markdown.module.css';
+import { CodeBlock } from './pieces.ts';
+
+/** The window's title is its h1, and its panels have the h2s. */
+const HEADINGS = ['h3', 'h4', 'h5', 'h6'] as const;
+
+export function block(token: MarkedToken, hasCaret: boolean): ReactNode {
+  const caret = hasCaret && CARET;
+  switch (token.type) {
+    case 'paragraph':
+      return (
+        <p dir="auto">
+          {inline(token.tokens)}
+          {caret}
+        </p>
+      );
+    case 'heading': {
+      const Heading = HEADINGS[token.depth - 1] ?? 'h6';
+      return (
+        <Heading dir="auto">
+          {inline(token.tokens)}
+          {caret}
+        </Heading>
+      );
+    }
+    case 'blockquote':
+      return <blockquote>{blocks(token.tokens, hasCaret)}</blockquote>;
+    case 'list': {
+      const items = token.items.map((item, index) => (
+        <Item key={index} item={item} hasCaret={hasCaret && index === token.items.length - 1} />
+      ));
+      return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
+    }
+    case 'table':
+      return <Table table={token} />;
+    case 'code':
+      return (
+        <Frame>
+          <CodeView text={token.text} language={CodeBlock.languageOf(token)} isWhole />
+        </Frame>
+      );
+    case 'hr':
+      return <hr />;
+    case 'space':
+    case 'def':
+      return null;
+    default:
+      return (
+        <>
+          {inline([token])}
+          {caret}
+        </>
+      );
+  }
+}
+
+function blocks(tokens: readonly Token[], hasCaret: boolean): ReactNode {
+  const last = tokens.findLast(({ type }) => type !== 'space');
+  return tokens.map((token, index) => (
+    <Fragment key={index}>{block(token as MarkedToken, hasCaret && token === last)}</Fragment>
+  ));
+}
+
+// A growing list or table is parsed into new tokens on each paint, so these compare by source.
+const Item = memo(
+  function Item({ item, hasCaret }: { item: Tokens.ListItem; hasCaret: boolean }): ReactNode {
+    return <li className={item.task ? styles.task : undefined}>{blocks(item.tokens, hasCaret)}</li>;
+  },
+  (a, b) =>
+    a.item.raw === b.item.raw &&
+    a.item.loose === b.item.loose &&
+    a.hasCaret === b.hasCaret &&
+    !a.item.raw.includes(']'),
+);
+
+const Row = memo(
+  function Row({ cells }: { cells: readonly Tokens.TableCell[] }): ReactNode {
+    return (
+      <tr>
+        {cells.map(({ header, align, tokens }, index) => {
+          const Cell = header ? 'th' : 'td';
+          return (
+            <Cell key={index} style={align ? { textAlign: align } : undefined}>
+              {inline(tokens)}
+            </Cell>
+          );
+        })}
+      </tr>
+    );
+  },
+  (a, b) =>
+    a.cells.length === b.cells.length &&
+    a.cells.every(
+      ({ text, align }, index) =>
+        text === b.cells[index]?.text && align === b.cells[index].align && !text.includes(']'),
+    ),
+);
+
+function Table({ table }: { table: Tokens.Table }): ReactNode {
+  return (
+    <div className={styles.table}>
+      <table>
+        <thead>
+          <Row cells={table.header} />
+        </thead>
+        <tbody>
+          {table.rows.map((cells, index) => (
+            <Row key={index} cells={cells} />
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

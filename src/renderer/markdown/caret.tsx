@@ -1,0 +1,3 @@
+import styles from './markdown.module.css';
+
+export const CARET = <span className={styles.caret} data-caret />;

@@ -1,0 +1,116 @@
+import { inputOfDraft, type RetryReason } from '@parley/agent-chat';
+import { CircleDollarSign, Gauge, RefreshCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { useChat, useChatState } from '../chat/context.ts';
+import { tell } from '../ipc/tell.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Clock } from '../ui/clock.tsx';
+import { formatCost, formatSeconds, formatTime } from '../ui/format.ts';
+import { Problem } from './problem.tsx';
+
+const RETRY_CAUSES: Record<RetryReason, string> = {
+  overloaded: 'The model is overloaded',
+  rateLimit: 'Rate limited',
+  authentication: 'Your sign-in or API key was refused',
+  serverError: 'The model’s service failed',
+  connection: 'The connection was lost',
+  unknown: 'The request failed',
+};
+
+export function Banners(): ReactNode {
+  return (
+    <>
+      <CommandError />
+      <RetryBanner />
+      <RateLimitBanner />
+      <CostBanner />
+    </>
+  );
+}
+
+/** A problem that belongs to no turn. One that ended a turn is in the transcript. */
+export function CommandError(): ReactNode {
+  const chat = useChat();
+  const commandError = useChatState((state) => state.commandError);
+  const exitError = useChatState(({ failure }) => (failure?.turnID === null ? failure.error : null));
+  const error = commandError ?? exitError;
+  // The trust prompt and the storage alert say these already.
+  if (!error || error.kind === 'untrusted' || error.kind === 'storage') return null;
+
+  function sendAnyway(): void {
+    tell('waiveCostLimit', { chatID: chat.id });
+    chat.dispatch({
+      type: inputOfDraft(chat.store.getState()).length > 0 ? 'sendMessage' : 'resendLastPrompt',
+    });
+  }
+  const retry =
+    error.kind === 'costLimit'
+      ? { label: 'Send anyway', run: sendAnyway }
+      : { label: 'Try again', run: () => chat.startAgent() };
+  return (
+    <Problem
+      error={error}
+      retry={error.kind === 'refused' ? undefined : retry}
+      {...(commandError && { onDismiss: () => chat.dispatch({ type: 'dismissCommandError' }) })}
+    />
+  );
+}
+
+function RetryBanner(): ReactNode {
+  const retry = useChatState(({ apiRetry }) => apiRetry);
+  if (!retry) return null;
+  const { reason, httpStatus, attempt, maxAttempts, retryAt } = retry;
+  return (
+    <Banner icon={RefreshCw} tone={reason === 'authentication' ? 'danger' : 'warning'}>
+      <p>
+        <strong>
+          {RETRY_CAUSES[reason]}
+          {httpStatus && ` (${httpStatus})`}.
+        </strong>{' '}
+        Retrying{' '}
+        <Clock>{(now) => (retryAt - now > 1000 ? `in ${formatSeconds(retryAt - now)}` : 'now')}</Clock>,
+        attempt {attempt} of {maxAttempts}.
+      </p>
+    </Banner>
+  );
+}
+
+function RateLimitBanner(): ReactNode {
+  const limit = useChatState(({ rateLimit }) => rateLimit);
+  if (!limit || limit.status === 'allowed') return null;
+  const { status, window, utilization, resetsAt } = limit;
+  const name = `your ${window ?? 'usage'} limit`;
+  const used =
+    utilization === null
+      ? `You are close to ${name}.`
+      : `You have used ${Math.round(utilization * 100)}% of ${name}.`;
+  return (
+    <Banner icon={Gauge} tone={status === 'rejected' ? 'danger' : 'warning'} role="status">
+      <p>
+        <strong>{status === 'rejected' ? `You have reached ${name}.` : used}</strong>{' '}
+        {resetsAt && `Reset time: ${formatTime(resetsAt)}.`}
+      </p>
+    </Banner>
+  );
+}
+
+function CostBanner(): ReactNode {
+  const chat = useChat();
+  const cost = useChatState(({ costAlertShown, costUSD }) => (costAlertShown ? costUSD : null));
+  const isDismissed = useStore(chat.view, ({ isCostAlertDismissed }) => isCostAlertDismissed);
+  if (cost === null || isDismissed) return null;
+  return (
+    <Banner
+      icon={CircleDollarSign}
+      tone="warning"
+      role="status"
+      onDismiss={() => chat.changeView({ isCostAlertDismissed: true })}
+    >
+      <p>
+        <strong>This chat has cost about {formatCost(cost)}.</strong> That is past your alert, which you can
+        change in Settings.
+      </p>
+    </Banner>
+  );
+}

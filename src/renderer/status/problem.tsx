@@ -1,0 +1,76 @@
+import type { AssistantError } from '@parley/agent-chat';
+import { CircleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useChatState } from '../chat/context.ts';
+import { tell } from '../ipc/tell.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { usePanels } from '../workspace/panels.ts';
+import { useAgentProfile } from '../workspace/store.ts';
+import { ShellCommand } from './shell-command.tsx';
+import styles from './status.module.css';
+
+type Kind = AssistantError['kind'];
+
+export const PROBLEM_TITLES: Record<Kind, string> = {
+  notInstalled: 'Agent not found',
+  tooOld: 'The agent needs an update',
+  signedOut: 'Not signed in',
+  folderMissing: 'Folder not found',
+  sessionMissing: 'The agent has lost this conversation',
+  crashed: 'The agent ended unexpectedly',
+  unresponsive: 'The agent is not answering',
+  rateLimit: 'Rate limit reached',
+  billing: 'Billing problem',
+  outputLimit: 'The reply was too long',
+  server: 'The model’s service failed',
+  storage: 'Not saved',
+  costLimit: 'Cost limit reached',
+  untrusted: 'Folder not trusted',
+  refused: 'That did not go through',
+  other: 'Something went wrong',
+};
+
+const FIXED_IN_SETTINGS = new Set<Kind>(['notInstalled', 'tooOld', 'costLimit']);
+
+interface Props {
+  readonly error: AssistantError;
+  /** The way on. Without one the problem is history, and shows only what happened. */
+  readonly retry?: { readonly label: string; readonly run: () => void } | undefined;
+  readonly onDismiss?: () => void;
+}
+
+export function Problem({ error: { kind, message, detail }, retry, onDismiss }: Props): ReactNode {
+  const agent = useAgentProfile(useChatState(({ agentKind }) => agentKind));
+  const remedies: Partial<Record<Kind, [advice: string, command?: string]>> = {
+    notInstalled: ['Install it in a terminal, or give its path in Settings.', agent?.installCommand],
+    tooOld: ['Update it in a terminal, then try again.', agent?.updateCommand],
+    signedOut: ['Sign in from a terminal, then try again.', agent?.signInCommand],
+    folderMissing: ['Put it back and try again, or open another folder. This chat is kept.'],
+  };
+  const [advice, command] = (retry && remedies[kind]) ?? [];
+  const actions = retry && (
+    <>
+      <Button onClick={retry.run}>{retry.label}</Button>
+      {FIXED_IN_SETTINGS.has(kind) && (
+        <Button onClick={() => usePanels.setState({ dialog: 'settings' })}>Open Settings</Button>
+      )}
+      {kind === 'folderMissing' && <Button onClick={() => tell('pickFolder', {})}>Open folder…</Button>}
+    </>
+  );
+  return (
+    <Banner
+      icon={CircleAlert}
+      tone={retry ? 'danger' : 'neutral'}
+      role={retry && 'alert'}
+      actions={actions}
+      onDismiss={onDismiss}
+    >
+      <strong>{PROBLEM_TITLES[kind]}</strong>
+      <p>{message}</p>
+      {detail && <pre className={styles.stderr}>{detail}</pre>}
+      {advice && <p>{advice}</p>}
+      {command && <ShellCommand command={command} />}
+    </Banner>
+  );
+}

@@ -1,0 +1,71 @@
+import type { ToolCall, ToolKind, ToolOutput } from '@parley/agent-chat';
+import { relativeTo } from '../ui/format.ts';
+
+/** While it runs, once it has, and when it did not. */
+type Verbs = readonly [doing: string, done: string, plain: string];
+
+const VERBS: Record<ToolKind, Verbs> = {
+  read: ['Reading', 'Read', 'Read'],
+  edit: ['Editing', 'Edited', 'Edit'],
+  execute: ['Running', 'Ran', 'Run'],
+  search: ['Searching', 'Searched', 'Search'],
+  fetch: ['Fetching', 'Fetched', 'Fetch'],
+  subagent: ['Delegating', 'Delegated', 'Delegate'],
+  think: ['Planning', 'Planned', 'Plan'],
+  other: ['Using', 'Used', 'Use'],
+};
+
+const MAX_SUBJECT_LENGTH = 300;
+
+function wordsFor({ detail, kind, name }: ToolCall, folder: string): { verbs: Verbs; subject: string } {
+  const verbs = VERBS[kind];
+  switch (detail?.type) {
+    case undefined:
+      return { verbs, subject: kind === 'other' ? name : '' };
+    case 'read':
+      return { verbs, subject: relativeTo(folder, detail.path) };
+    case 'edit':
+      return {
+        verbs: detail.change.type === 'write' ? ['Writing', 'Wrote', 'Write'] : verbs,
+        subject: relativeTo(folder, detail.path),
+      };
+    case 'command':
+      return { verbs, subject: detail.command };
+    case 'search':
+      return { verbs, subject: detail.query };
+    case 'fetch':
+      return { verbs, subject: detail.url };
+    case 'subagent':
+      return { verbs, subject: detail.description };
+    case 'questions':
+      return {
+        verbs: ['Asking', 'Asked', 'Ask'],
+        subject: detail.questions.map(({ text }) => text).join(' '),
+      };
+    case 'proposal':
+      return { verbs: ['Proposing', 'Proposed', 'Propose'], subject: 'a plan' };
+    case 'plan':
+      return { verbs, subject: detail.summary || 'the tasks' };
+    case 'generic':
+      return { verbs: VERBS.other, subject: name };
+  }
+}
+
+/** A call's verb and subject. The verb is in the past only if the thing was done. */
+export function describeCall(call: ToolCall, folder: string): { verb: string; subject: string } {
+  const { verbs, subject } = wordsFor(call, folder);
+  const [doing, done, plain] = verbs;
+  const { status } = call;
+  const didRun =
+    status.type === 'completed' || (status.type === 'failed' && status.reason.exitCode !== undefined);
+  const isUnderWay = status.type === 'inProgress' || (status.type === 'pending' && !call.detail);
+  return { verb: didRun ? done : isUnderWay ? doing : plain, subject: subject.slice(0, MAX_SUBJECT_LENGTH) };
+}
+
+export function outputOf({ status }: ToolCall): ToolOutput | null {
+  if (status.type === 'completed') return status.output;
+  return status.type === 'failed' ? status.reason.output : null;
+}
+
+export const hasFailed = ({ status }: ToolCall): boolean =>
+  status.type === 'failed' && status.reason.kind === 'error';

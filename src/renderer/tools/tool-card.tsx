@@ -1,0 +1,128 @@
+import type { ToolCall, ToolCallID, ToolKind } from '@parley/agent-chat';
+import {
+  Ban,
+  Bot,
+  CircleX,
+  FileText,
+  Globe,
+  Hand,
+  ListChecks,
+  type LucideIcon,
+  Pencil,
+  Search,
+  SquareTerminal,
+  Wrench,
+} from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { useChat, useChatState } from '../chat/context.ts';
+import { countChanges } from '../code/diff-lines.ts';
+import { Clock } from '../ui/clock.tsx';
+import { formatDuration, formatSeconds } from '../ui/format.ts';
+import layout from '../ui/layout.module.css';
+import { Spinner } from '../ui/spinner.tsx';
+import { describeCall, hasFailed, outputOf } from './describe-call.ts';
+import { Disclosure } from './disclosure.tsx';
+import { SubagentTranscript } from './subagent-transcript.tsx';
+import { ToolBody } from './tool-body.tsx';
+import styles from './tools.module.css';
+
+const ICONS: Record<ToolKind, LucideIcon> = {
+  read: FileText,
+  edit: Pencil,
+  execute: SquareTerminal,
+  search: Search,
+  fetch: Globe,
+  think: ListChecks,
+  subagent: Bot,
+  other: Wrench,
+};
+
+const MAX_OPEN_DIFF_LINES = 24;
+/** A quicker call's time is not worth the reader's. */
+const MIN_SHOWN_DURATION_MS = 1000;
+
+function startsOpen(call: ToolCall): boolean {
+  const diffLines = outputOf(call)?.hunks?.reduce((sum, { lines }) => sum + lines.length, 0);
+  return hasFailed(call) || (diffLines !== undefined && diffLines <= MAX_OPEN_DIFF_LINES);
+}
+
+const renderCall = (id: ToolCallID): ReactNode => <ToolCard id={id} />;
+
+export const ToolCard = memo(function ToolCard({ id }: { id: ToolCallID }): ReactNode {
+  const { folder } = useChat();
+  const call = useChatState(({ toolCalls }) => toolCalls.get(id));
+  const isAsking = useChatState(({ approvals }) => approvals.some(({ toolCallID }) => toolCallID === id));
+  if (!call) return null;
+
+  const { verb, subject } = describeCall(call, folder);
+  const Subject = call.kind === 'execute' || call.kind === 'search' ? 'code' : 'span';
+  const summary = (
+    <>
+      <StatusIcon call={call} isAsking={isAsking} />
+      <span>{verb}</span> <Subject className={styles.subject}>{subject}</Subject>{' '}
+      {isAsking ? <span className={styles.waiting}>· needs you</span> : <Outcome call={call} />}
+    </>
+  );
+  return (
+    <Disclosure id={id} startsOpen={startsOpen(call)} summary={summary}>
+      {call.detail?.type === 'subagent' ? (
+        <SubagentTranscript call={call} prompt={call.detail.prompt} renderCall={renderCall} />
+      ) : (
+        call.detail && <ToolBody call={call} detail={call.detail} />
+      )}
+    </Disclosure>
+  );
+});
+
+function StatusIcon({ call: { status, kind }, isAsking }: { call: ToolCall; isAsking: boolean }): ReactNode {
+  const Icon = ICONS[kind];
+  if (isAsking) return <Hand className={styles.waiting} />;
+  if (status.type === 'failed')
+    return status.reason.kind === 'error' ? <CircleX className={styles.bad} /> : <Ban />;
+  return status.type === 'completed' ? <Icon /> : <Spinner />;
+}
+
+function Outcome({ call: { status, progress, isBackground } }: { call: ToolCall }): ReactNode {
+  if (status.type === 'pending') return null;
+  if (status.type === 'inProgress') {
+    return (
+      <>
+        {isBackground && <span>· in the background </span>}
+        {progress && <span className={layout.truncated}>· {progress} </span>}
+        <span>
+          <Clock>
+            {(now) =>
+              now - status.startedAt < MIN_SHOWN_DURATION_MS
+                ? ''
+                : `· ${formatSeconds(now - status.startedAt)}`
+            }
+          </Clock>
+        </span>
+      </>
+    );
+  }
+
+  const time = status.duration >= MIN_SHOWN_DURATION_MS && <span>· {formatDuration(status.duration)}</span>;
+  if (status.type === 'failed') {
+    const { kind, exitCode } = status.reason;
+    const outcome =
+      kind === 'error' ? (
+        <span className={styles.bad}>· failed{exitCode !== undefined && ` (exit ${exitCode})`}</span>
+      ) : (
+        <span>· {kind}</span>
+      );
+    return (
+      <>
+        {outcome} {time}
+      </>
+    );
+  }
+  if (!status.output.hunks) return time;
+  const { added, removed } = countChanges(status.output.hunks);
+  return (
+    <>
+      <span className={styles.good}>+{added}</span>{' '}
+      {removed > 0 && <span className={styles.bad}>−{removed}</span>}
+    </>
+  );
+}

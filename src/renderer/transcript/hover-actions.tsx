@@ -1,0 +1,24 @@
+import type { AgentMessage, MessageID } from '@parley/agent-chat';
+import type { ReactNode } from 'react';
+import { useChat, useChatState } from '../chat/context.ts';
+import { CopyButton } from '../ui/button.tsx';
+import { formatTime } from '../ui/format.ts';
+import styles from './transcript.module.css';
+
+export const textOfMessage = (message: AgentMessage | undefined): string =>
+  message?.content.flatMap((segment) => (segment.type === 'text' ? segment.text : [])).join('\n\n') ?? '';
+
+/** A message's time and Copy, which show on hover or focus and take no room. */
+export function HoverActions({ messageID }: { messageID: MessageID }): ReactNode {
+  const { store } = useChat();
+  const createdAt = useChatState(({ transcript }) => transcript.get(messageID)?.createdAt);
+  return (
+    <div className={styles.hoverActions}>
+      {createdAt !== undefined && <time>{formatTime(createdAt)}</time>}
+      <CopyButton
+        label="Copy text"
+        getText={() => textOfMessage(store.getState().transcript.get(messageID))}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,57 @@
+import { type AgentMessage, type ContentSegment, isTooLongToEdit } from '@parley/agent-chat';
+import { FileText } from 'lucide-react';
+import { Fragment, type ReactNode } from 'react';
+import { Frame } from '../code/frame.tsx';
+import { OutputView } from '../code/output-view.tsx';
+import { describeInput } from '../composer/attachments.ts';
+import { Disclosure } from '../tools/disclosure.tsx';
+import layout from '../ui/layout.module.css';
+import { HoverActions } from './hover-actions.tsx';
+import styles from './transcript.module.css';
+
+/** The user's message, always as plain text. */
+export function Prompt({ message: { id, content } }: { message: AgentMessage }): ReactNode {
+  return (
+    <div className={styles.prompt}>
+      {content.map((segment) => (
+        <Fragment key={segment.index}>{part(segment, `${id}/${segment.index}`)}</Fragment>
+      ))}
+      <HoverActions messageID={id} />
+    </div>
+  );
+}
+
+function part(segment: ContentSegment, key: string): ReactNode {
+  if (segment.type === 'attachment') {
+    const { mimeType, data, name } = segment;
+    return mimeType.startsWith('image/') ? (
+      <img alt={name} src={`data:${mimeType};base64,${data}`} />
+    ) : (
+      <div className={styles.bubble}>{name}</div>
+    );
+  }
+  if (segment.type !== 'text') return null;
+  if (!isTooLongToEdit(segment.text))
+    return (
+      <div className={styles.bubble} dir="auto">
+        {segment.text}
+      </div>
+    );
+  return (
+    <div className={`${styles.bubble} ${styles.paste}`}>
+      <Disclosure
+        id={key}
+        summary={
+          <>
+            <FileText />
+            <span className={layout.truncated}>{describeInput(segment)}</span>
+          </>
+        }
+      >
+        <Frame>
+          <OutputView text={segment.text} isWhole />
+        </Frame>
+      </Disclosure>
+    </div>
+  );
+}

@@ -1,0 +1,155 @@
+import type { List } from 'immutable';
+import type { VirtualizerHandle } from 'virtua';
+import type { OpenChat } from '../chat/open-chat.ts';
+import { COMPOSER_ID } from '../composer/focus.ts';
+import type { Row } from './row.ts';
+
+/** This near the end counts as being there. */
+const END_SLACK = 6;
+/** Earlier turns load while the user is still this far from the top. */
+const LOAD_EARLIER_WITHIN = 1500;
+const PAGE_FRACTION = 0.85;
+
+/** The view either follows the end or holds its row. Only the user changes which, and only this class scrolls. */
+export class ScrollKeeper {
+  readonly #chat: OpenChat;
+  readonly #element: HTMLElement;
+  readonly #list: VirtualizerHandle;
+  readonly #rows: () => List<Row>;
+  readonly #listening = new AbortController();
+  readonly #unsubscribe: () => void;
+  #lastTop = 0;
+  #isPointerDown = false;
+  #hasToggledCard = false;
+  #isRestoring = false;
+
+  constructor(chat: OpenChat, element: HTMLElement, list: VirtualizerHandle, rows: () => List<Row>) {
+    this.#chat = chat;
+    this.#element = element;
+    this.#list = list;
+    this.#rows = rows;
+
+    const options = { signal: this.#listening.signal, passive: true };
+    element.addEventListener('scroll', () => this.#scrolled(), options);
+    element.addEventListener('scrollend', () => chat.savePosition(), options);
+    element.addEventListener('wheel', ({ deltaY }) => this.#gesture(deltaY < 0), options);
+    element.addEventListener('pointerdown', () => this.#pointerDown(), options);
+    element.addEventListener('click', (event) => this.#clicked(event), { ...options, capture: true });
+    addEventListener('pointerup', () => (this.#isPointerDown = false), options);
+    addEventListener('keydown', (event) => this.#keyDown(event), { signal: options.signal });
+    this.#unsubscribe = chat.store.subscribe((state, before) => {
+      if (state.scrollAnchorAtBottom && !before.scrollAnchorAtBottom) this.#resumeFollowing();
+    });
+    this.#restore();
+  }
+
+  dispose(): void {
+    this.#listening.abort();
+    this.#unsubscribe();
+  }
+
+  /** Call when rows or the viewport have changed size. */
+  resized(): void {
+    if (this.#isFollowing) this.#pin();
+    else if (this.#hasToggledCard && this.#distanceToEnd <= END_SLACK) this.#follow(true);
+    this.#hasToggledCard = false;
+    if (!this.#isRestoring && this.#lastTop < LOAD_EARLIER_WITHIN) this.#chat.loadEarlier();
+  }
+
+  get #isFollowing(): boolean {
+    return this.#chat.store.getState().scrollAnchorAtBottom;
+  }
+
+  get #distanceToEnd(): number {
+    const { scrollHeight, scrollTop, clientHeight } = this.#element;
+    return scrollHeight - scrollTop - clientHeight;
+  }
+
+  #follow(isAtBottom: boolean): void {
+    this.#chat.dispatch({ type: 'scrollReachedBottom', isAtBottom });
+  }
+
+  #pin(): void {
+    this.#element.scrollTop = this.#element.scrollHeight;
+    this.#lastTop = this.#element.scrollTop;
+  }
+
+  #resumeFollowing(): void {
+    this.#isRestoring = false;
+    this.#chat.position = null;
+    this.#chat.savePosition();
+    this.#pin();
+  }
+
+  #restore(): void {
+    const { position } = this.#chat;
+    const index = position ? this.#rows().findIndex(({ key }) => key === position.rowKey) : -1;
+    if (!position || index === -1) {
+      this.#follow(true);
+      return this.#pin();
+    }
+    // The list scrolls several times as it measures rows, and none of that is the user's doing.
+    this.#isRestoring = true;
+    this.#list.scrollToIndex(index, { offset: position.offset });
+  }
+
+  #scrolled(): void {
+    const top = this.#element.scrollTop;
+    const moved = top - this.#lastTop;
+    this.#lastTop = top;
+    if (this.#isRestoring || moved === 0) return;
+
+    const distance = this.#distanceToEnd;
+    // A scrollbar drag, or a jump that no gesture announced, as when focus moves up the transcript.
+    if (moved < 0 && distance > (this.#isPointerDown ? END_SLACK : this.#element.clientHeight / 4))
+      this.#follow(false);
+    else if (moved > 0 && distance <= END_SLACK) this.#follow(true);
+    if (this.#isFollowing) return;
+    this.#notePosition(top);
+    if (top < LOAD_EARLIER_WITHIN) this.#chat.loadEarlier();
+  }
+
+  #notePosition(top: number): void {
+    const index = this.#list.findItemIndex(top);
+    const row = this.#rows().get(index);
+    if (row)
+      this.#chat.position = {
+        turnID: row.turnID,
+        rowKey: row.key,
+        offset: top - this.#list.getItemOffset(index),
+      };
+  }
+
+  #gesture(isUpward: boolean): void {
+    this.#isRestoring = false;
+    if (isUpward && this.#element.scrollTop > 0) this.#follow(false);
+    else if (!isUpward && this.#distanceToEnd <= END_SLACK) this.#follow(true);
+  }
+
+  #pointerDown(): void {
+    this.#isPointerDown = true;
+    this.#isRestoring = false;
+  }
+
+  /** A card that opens must not carry its own heading out from under the pointer. */
+  #clicked({ target }: MouseEvent): void {
+    if (!(target as Element).closest('[aria-expanded]')) return;
+    this.#hasToggledCard = true;
+    this.#follow(false);
+    this.#notePosition(this.#element.scrollTop);
+  }
+
+  #keyDown(event: KeyboardEvent): void {
+    const target = event.target as Element;
+    const direction = { PageUp: -1, PageDown: 1 }[event.key];
+    if (this.#element.contains(target)) {
+      if (event.key === 'End' && target === this.#element) this.#follow(true);
+      else if (direction || /^(Arrow(Up|Down)|Home)$/.test(event.key))
+        this.#gesture(!event.key.endsWith('Down'));
+    } else if (direction && (target.id === COMPOSER_ID || target === document.body)) {
+      event.preventDefault();
+      this.#gesture(direction < 0);
+      this.#element.scrollTop += direction * this.#element.clientHeight * PAGE_FRACTION;
+    }
+  }
+}

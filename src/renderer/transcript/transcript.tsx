@@ -1,0 +1,97 @@
+import type { List } from 'immutable';
+import { ArrowDown } from 'lucide-react';
+import { Fragment, type ReactNode, useCallback, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { Virtualizer, type VirtualizerHandle } from 'virtua';
+import { useChat, useChatState } from '../chat/context.ts';
+import { focusComposer } from '../composer/focus.ts';
+import type { Row } from './row.ts';
+import { RowBuilder } from './row-builder.ts';
+import { RowView } from './row-view.tsx';
+import { ScrollKeeper } from './scroll-keeper.ts';
+import styles from './transcript.module.css';
+import { useSelection } from './use-selection.ts';
+
+/** Pixels drawn beyond the viewport, so that fast scrolling meets no blank rows. */
+const OVERSCAN = 600;
+
+export function Transcript({ placeholder }: { placeholder: ReactNode }): ReactNode {
+  const chat = useChat();
+  const [builder] = useState(() => new RowBuilder());
+  const currentRows = useCallback(() => builder.update(chat.store.getState()), [builder, chat]);
+  const rows = useChatState((state) => builder.update(state));
+  const selected = useSelection(currentRows, rows.first()?.key);
+  const keepMounted = useMemo(
+    () => selected.filter((index) => index >= 0 && index < rows.size),
+    [selected, rows.size],
+  );
+  const data = useMemo(() => ({ length: rows.size }), [rows.size]);
+  const isShifted = useIsShifted(rows);
+
+  const scroller = useRef<HTMLDivElement>(null);
+  const list = useRef<VirtualizerHandle>(null);
+  const keeper = useRef<ScrollKeeper>(null);
+  useLayoutEffect(() => {
+    if (scroller.current && list.current)
+      keeper.current = new ScrollKeeper(chat, scroller.current, list.current, currentRows);
+    return () => keeper.current?.dispose();
+  }, [chat, currentRows]);
+
+  return (
+    <div className={styles.area}>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it */}
+      <div
+        ref={scroller}
+        className={styles.scroller}
+        role="log"
+        aria-label="Transcript"
+        aria-live="off"
+        tabIndex={0}
+        data-empty={rows.size === 0}
+      >
+        <Virtualizer
+          ref={list}
+          data={data}
+          shift={isShifted}
+          bufferSize={OVERSCAN}
+          keepMounted={keepMounted}
+          onResize={() => keeper.current?.resized()}
+        >
+          {(_, index) => {
+            const row = rows.get(index);
+            return row ? <RowView key={row.key} row={row} /> : <Fragment key={index} />;
+          }}
+        </Virtualizer>
+      </div>
+      {placeholder}
+      <JumpButton />
+    </div>
+  );
+}
+
+/** Whether the list last changed at its start, as when earlier turns load. */
+function useIsShifted(rows: List<Row>): boolean {
+  const [seen, setSeen] = useState({ firstKey: rows.first()?.key, shifted: null as List<Row> | null });
+  const firstKey = rows.first()?.key;
+  if (firstKey !== seen.firstKey) setSeen({ firstKey, shifted: seen.firstKey === undefined ? null : rows });
+  return seen.shifted === rows;
+}
+
+function JumpButton(): ReactNode {
+  const { dispatch } = useChat();
+  if (useChatState(({ scrollAnchorAtBottom }) => scrollAnchorAtBottom)) return null;
+  function jump(): void {
+    dispatch({ type: 'scrollReachedBottom', isAtBottom: true });
+    focusComposer();
+  }
+  return (
+    <button
+      type="button"
+      className={styles.jump}
+      aria-label="Jump to latest"
+      title="Jump to latest"
+      onClick={jump}
+    >
+      <ArrowDown />
+    </button>
+  );
+}

@@ -1,0 +1,56 @@
+import { lastPrompt, type SessionResult, type TurnID } from '@parley/agent-chat';
+import { CircleStop, Unplug } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useChat, useChatState } from '../chat/context.ts';
+import { Problem } from '../status/problem.tsx';
+import { formatCost, formatDuration } from '../ui/format.ts';
+import styles from './transcript.module.css';
+
+export function TurnEnd({
+  turnID,
+  result,
+  at,
+}: {
+  turnID: TurnID;
+  result: SessionResult;
+  at: number;
+}): ReactNode {
+  const { dispatch, store } = useChat();
+  const isLatest = useChatState(({ lastTurnID }) => lastTurnID === turnID);
+  const startedAt = useChatState(({ turns }) => turns.get(turnID)?.startedAt ?? at);
+  const isMetered = useChatState(({ configuration }) => configuration.billing !== 'subscription');
+  const { outcome, error, turnCostUSD } = result;
+
+  if (error) {
+    const canResend = isLatest && lastPrompt(store.getState()).length > 0;
+    return (
+      <div className={styles.problem}>
+        <Problem
+          error={error}
+          retry={
+            canResend ? { label: 'Try again', run: () => dispatch({ type: 'resendLastPrompt' }) } : undefined
+          }
+        />
+      </div>
+    );
+  }
+  if (outcome === 'interrupted')
+    return (
+      <div className={styles.remark}>
+        <Unplug /> Interrupted when Parley closed.{isLatest && ' Send a message to go on.'}
+      </div>
+    );
+  if (outcome === 'stopped')
+    return (
+      <div className={styles.remark}>
+        <CircleStop /> Stopped
+      </div>
+    );
+  return (
+    <div className={styles.remark}>
+      {[formatDuration(at - startedAt), isMetered && turnCostUSD && formatCost(turnCostUSD)]
+        .filter(Boolean)
+        .join(' · ')}
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+import type { SessionID } from '@parley/agent-chat';
+import { create } from 'zustand';
+
+interface Panels {
+  readonly dialog: 'palette' | 'settings' | null;
+  readonly isSidebarOpen: boolean;
+  readonly showsArchived: boolean;
+  readonly isRenaming: boolean;
+  readonly chatMenu: { readonly chatID: SessionID; readonly anchor: DOMRect } | null;
+}
+
+/** Below this the sidebar covers the chat, as sidebar.module.css says too. */
+export const narrowWindow = matchMedia('(width < 720px)');
+
+/** What is open around the chat. */
+export const usePanels = create<Panels>(() => ({
+  dialog: null,
+  isSidebarOpen: !narrowWindow.matches,
+  showsArchived: false,
+  isRenaming: false,
+  chatMenu: null,
+}));
+
+narrowWindow.addEventListener('change', ({ matches }) => usePanels.setState({ isSidebarOpen: !matches }));
+
+/** A dialog tells of its closing a moment late, by when another may have opened. */
+export function closeDialog(which: NonNullable<Panels['dialog']>): void {
+  if (usePanels.getState().dialog === which) usePanels.setState({ dialog: null });
+}
