@@ -117,6 +117,11 @@ export class Parley {
     await expect(this.page.getByRole('heading', { name: /^What shall we do/ })).toBeVisible();
   }
 
+  /** Waits until the journal has answered all that the window has asked of it so far. */
+  async saved(): Promise<void> {
+    await this.page.evaluate(`parley.request('fullOutput', { chatID: '', toolCallID: '' })`);
+  }
+
   /** Goes through the system's clipboard, as a user's paste does. */
   async paste(text: string): Promise<void> {
     await this.message.focus();

@@ -14,6 +14,7 @@ import type { ChatSummary, ChatUpdate } from '../../preload/contract.ts';
 import { isAtWork } from '../../preload/needs-user.ts';
 import { UNDO_DELETE_MS } from '../../preload/undo.ts';
 import type { Journal } from '../journal/journal.ts';
+import type { Overview } from '../journal/store.ts';
 import { Chat, type ChatDependencies } from './chat.ts';
 import { ChatLog } from './chat-log.ts';
 
@@ -40,6 +41,7 @@ export class Chats extends EventEmitter<ChatsEvents> {
   readonly #loaded = new Map<SessionID, Promise<Chat>>();
   readonly #attached = new Set<SessionID>();
   readonly #deleted = new Map<SessionID, { summary: ChatSummary; timer: NodeJS.Timeout }>();
+  readonly #unsavedViews = new Map<SessionID, ChatView>();
   #storageError: AssistantError | null = null;
 
   constructor(dependencies: ChatsDependencies) {
@@ -60,14 +62,10 @@ export class Chats extends EventEmitter<ChatsEvents> {
     return this.#summaries.get(id);
   }
 
-  async restore({
-    chats,
-    liveChatIDs,
-    deletedChatIDs,
-  }: Awaited<ReturnType<Journal['overview']>>): Promise<void> {
+  async restore({ chats, liveChatIDs, deletedChatIDs }: Overview): Promise<void> {
     for (const summary of chats) this.#summaries.set(summary.id, summary);
-    await Promise.all(liveChatIDs.map(async (id) => (await this.get(SessionID.parse(id))).recover()));
-    for (const id of deletedChatIDs) void this.#erase(SessionID.parse(id));
+    await Promise.all(liveChatIDs.map(async (id) => (await this.get(id)).recover()));
+    for (const id of deletedChatIDs) void this.#erase(id);
   }
 
   get(id: SessionID): Promise<Chat> {
@@ -118,7 +116,9 @@ export class Chats extends EventEmitter<ChatsEvents> {
   /** The journal answers in order, so the snapshot lands exactly between two batches. */
   async attach(id: SessionID): Promise<void> {
     this.#attached.add(id);
-    this.emit('update', id, { type: 'attached', snapshot: await this.#journal.snapshot(id) });
+    const snapshot = await this.#journal.snapshot(id);
+    const view = { ...snapshot.view, ...this.#unsavedViews.get(id) };
+    this.emit('update', id, { type: 'attached', snapshot: { ...snapshot, view } });
   }
 
   detach(id: SessionID): void {
@@ -137,12 +137,18 @@ export class Chats extends EventEmitter<ChatsEvents> {
     });
   }
 
-  async saveView(id: SessionID, view: ChatView): Promise<void> {
+  async saveView(id: SessionID, change: ChatView): Promise<void> {
     if (!this.#summaries.has(id)) return;
+    // What failed to be saved goes along, or a later retry would put it over this newer value.
+    const view = { ...this.#unsavedViews.get(id), ...change };
+    this.#unsavedViews.delete(id);
     const { log } = await this.get(id);
     // A draft that was emptied by sending must not reach the disk before the prompt does.
     if (view.inputDraft === '' || view.attachments?.length === 0) await log.flush();
-    await this.#journal.saveView(id, view).catch((error: unknown) => this.#storageFailed(error));
+    await this.#journal.saveView(id, view).catch((error: unknown) => {
+      this.#unsavedViews.set(id, { ...this.#unsavedViews.get(id), ...view });
+      this.#storageFailed(error);
+    });
   }
 
   async delete(id: SessionID): Promise<void> {
@@ -151,6 +157,7 @@ export class Chats extends EventEmitter<ChatsEvents> {
     await this.#journal.markDeleted(id, true);
     if (!this.#summaries.delete(id)) return;
     this.#loaded.delete(id);
+    this.#unsavedViews.delete(id);
     this.#deleted.set(id, {
       summary: chat.log.summary,
       timer: setTimeout(() => void this.#erase(id), UNDO_DELETE_MS),
@@ -180,13 +187,15 @@ export class Chats extends EventEmitter<ChatsEvents> {
   async retryStorage(): Promise<void> {
     const logs = (await this.#loadedChats()).map(({ log }) => log);
     await Promise.all(logs.map((log) => log.flush()));
-    if (logs.some((log) => log.hasFailed)) return;
+    await Promise.all([...this.#unsavedViews.keys()].map((id) => this.saveView(id, {})));
+    if (logs.some((log) => log.hasFailed) || this.#unsavedViews.size > 0) return;
     this.#storageError = null;
     this.emit('storage', null);
   }
 
   async shutDown(): Promise<void> {
     await this.haltWhere(() => true, 'interrupted');
+    if (this.#storageError) await this.retryStorage();
     await Promise.all([...this.#deleted.keys()].map((id) => this.#erase(id)));
   }
 

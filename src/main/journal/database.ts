@@ -19,7 +19,7 @@ export class Database {
       this.#connection = new DatabaseSync(path);
       // In WAL mode, NORMAL loses nothing when the app dies, and at most the last moments when the power does.
       this.#connection.exec(
-        'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON',
+        'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON',
       );
       const pending = migrations.slice(version);
       if (pending.length > 0)

@@ -14,26 +14,23 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE chats (
     key INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
-    summary TEXT NOT NULL,
     seq INTEGER NOT NULL DEFAULT 0,
     -- Something was running or waiting when the chat was last written, so a restart must settle it.
     is_live INTEGER NOT NULL DEFAULT 0,
-    is_deleted INTEGER NOT NULL DEFAULT 0
+    state TEXT NOT NULL DEFAULT 'kept' CHECK (state IN ('kept', 'deleted', 'erased'))
   ) STRICT;
 
-  -- The head as of chats.seq. It is apart so that listing chats does not read it.
-  CREATE TABLE heads (chat INTEGER PRIMARY KEY REFERENCES chats ON DELETE CASCADE, json TEXT NOT NULL) STRICT;
-
-  CREATE TABLE views (
-    chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
-    field TEXT NOT NULL,
+  -- All of a chat that changes: its summary, its head as of chats.seq, and each field of its view.
+  CREATE TABLE fields (
+    name TEXT NOT NULL,
+    chat INTEGER NOT NULL,
     json TEXT NOT NULL,
-    PRIMARY KEY (chat, field)
+    PRIMARY KEY (chat, name)
   ) STRICT;
 
   CREATE TABLE turns (
     key INTEGER PRIMARY KEY,
-    chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
+    chat INTEGER NOT NULL,
     id TEXT NOT NULL,
     parent_id TEXT,
     -- Characters of its events, by which pages are measured.
@@ -42,8 +39,9 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX turns_in_order ON turns (chat, key);
 
+  -- Rows are only ever appended to this table and the next. erasure.ts depends on that.
   CREATE TABLE events (
-    chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
+    chat INTEGER NOT NULL,
     seq INTEGER NOT NULL,
     turn INTEGER,
     json TEXT NOT NULL
@@ -52,11 +50,11 @@ export const MIGRATIONS: readonly string[] = [
 
   -- Tool output that is too large to travel with its event: the text, or the agent's file that holds it.
   CREATE TABLE bodies (
-    chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
+    chat INTEGER NOT NULL,
     tool_call_id TEXT NOT NULL,
     text TEXT,
-    path TEXT,
-    PRIMARY KEY (chat, tool_call_id)
+    path TEXT
   ) STRICT;
+  CREATE INDEX bodies_by_call ON bodies (chat, tool_call_id);
   `,
 ];

@@ -1,7 +1,17 @@
+import type { SessionID } from '@parley/agent-chat';
 import type { ChatSummary, Snapshot, StoredPage } from '../../preload/contract.ts';
 import type { ChatView } from '../../preload/chat-view.ts';
 import type { Batch, Body } from './batch.ts';
 import type { Database } from './database.ts';
+import { eraseChat, reclaimSpace } from './erasure.ts';
+
+export interface Overview {
+  readonly chats: readonly ChatSummary[];
+  readonly liveChatIDs: readonly SessionID[];
+  /** Deleted, but not yet erased. */
+  readonly deletedChatIDs: readonly SessionID[];
+  readonly preferences: unknown;
+}
 
 /** A page is whole turns, up to and including the one that takes it past this many characters. */
 export const PAGE_SIZE = 128 * 1024;
@@ -16,20 +26,15 @@ export class JournalStore {
     this.#database = database;
   }
 
-  overview(): {
-    chats: ChatSummary[];
-    liveChatIDs: string[];
-    deletedChatIDs: string[];
-    preferences: Record<string, unknown>;
-  } {
-    const rows = this.#database.all<{ id: string; summary: string; is_live: number; is_deleted: number }>(
-      'SELECT id, summary, is_live, is_deleted FROM chats',
+  overview(): Overview {
+    const rows = this.#database.all<{ id: SessionID; summary: string; is_live: number; state: string }>(
+      "SELECT id, json AS summary, is_live, state FROM chats JOIN fields ON chat = key AND name = 'summary'",
     );
-    const kept = rows.filter((row) => !row.is_deleted);
+    const { kept = [], deleted = [] } = Object.groupBy(rows, ({ state }) => state);
     return {
       chats: kept.map(({ summary }) => JSON.parse(summary) as ChatSummary),
       liveChatIDs: kept.filter((row) => row.is_live).map(({ id }) => id),
-      deletedChatIDs: rows.filter((row) => row.is_deleted).map(({ id }) => id),
+      deletedChatIDs: deleted.map(({ id }) => id),
       preferences: this.#fields('SELECT name, json FROM preferences'),
     };
   }
@@ -40,12 +45,10 @@ export class JournalStore {
 
   createChat(summary: ChatSummary, headJSON: string): void {
     this.#database.transaction(() => {
-      this.#database.run(
-        'INSERT INTO chats (id, summary) VALUES (?, ?)',
-        summary.id,
-        JSON.stringify(summary),
-      );
-      this.#database.run('INSERT INTO heads VALUES (last_insert_rowid(), ?)', headJSON);
+      this.#database.run('INSERT INTO chats (id) VALUES (?)', summary.id);
+      const { key } = this.#chat(summary.id);
+      this.#setField(key, 'summary', JSON.stringify(summary));
+      this.#setField(key, 'head', headJSON);
     });
   }
 
@@ -75,13 +78,13 @@ export class JournalStore {
           );
       }
       for (const { toolCallID, text, path } of bodies)
-        database.run('INSERT OR REPLACE INTO bodies VALUES (?, ?, ?, ?)', key, toolCallID, text, path);
-      if (head) database.run('UPDATE heads SET json = ? WHERE chat = ?', head.json, key);
+        database.run('INSERT INTO bodies VALUES (?, ?, ?, ?)', key, toolCallID, text, path);
+      if (head) this.#setField(key, 'head', head.json);
+      if (summary) this.#setField(key, 'summary', JSON.stringify(summary));
       database.run(
-        'UPDATE chats SET seq = ?, is_live = coalesce(?, is_live), summary = coalesce(?, summary) WHERE key = ?',
+        'UPDATE chats SET seq = ?, is_live = coalesce(?, is_live) WHERE key = ?',
         seq + events.length,
         head && Number(head.isLive),
-        summary && JSON.stringify(summary),
         key,
       );
     });
@@ -89,7 +92,10 @@ export class JournalStore {
 
   head(chatID: string): Pick<Snapshot, 'head' | 'seq'> {
     const { key, seq } = this.#chat(chatID);
-    const [head] = this.#database.all<{ json: string }>('SELECT json FROM heads WHERE chat = ?', key);
+    const [head] = this.#database.all<{ json: string }>(
+      "SELECT json FROM fields WHERE chat = ? AND name = 'head'",
+      key,
+    );
     if (!head) throw new Error('This chat’s record is incomplete.');
     return { head: head.json, seq };
   }
@@ -107,44 +113,57 @@ export class JournalStore {
   }
 
   view(chatID: string): ChatView {
-    return this.#fields('SELECT field AS name, json FROM views WHERE chat = ?', this.#chat(chatID).key);
+    return this.#fields(
+      "SELECT name, json FROM fields WHERE chat = ? AND name NOT IN ('summary', 'head')",
+      this.#chat(chatID).key,
+    );
   }
 
   saveView(chatID: string, view: ChatView): void {
     const { key } = this.#chat(chatID);
     this.#database.transaction(() => {
-      for (const [field, value] of Object.entries(view)) {
-        if (value !== undefined)
-          this.#database.run(
-            'INSERT OR REPLACE INTO views VALUES (?, ?, ?)',
-            key,
-            field,
-            JSON.stringify(value),
-          );
-      }
+      for (const [name, value] of Object.entries(view))
+        if (value !== undefined) this.#setField(key, name, JSON.stringify(value));
     });
   }
 
   body(chatID: string, toolCallID: string): Body | undefined {
-    return this.#database.all<Body>(
-      'SELECT text, path FROM bodies WHERE chat = ? AND tool_call_id = ?',
-      this.#chat(chatID).key,
-      toolCallID,
-    )[0];
+    return this.#database
+      .all<Body>(
+        'SELECT text, path FROM bodies WHERE chat = ? AND tool_call_id = ?',
+        this.#chat(chatID).key,
+        toolCallID,
+      )
+      .at(-1);
   }
 
   markDeleted(chatID: string, isDeleted: boolean): void {
-    this.#database.run('UPDATE chats SET is_deleted = ? WHERE id = ?', Number(isDeleted), chatID);
+    this.#database.run(
+      'UPDATE chats SET state = ? WHERE key = ?',
+      isDeleted ? 'deleted' : 'kept',
+      this.#chat(chatID).key,
+    );
   }
 
-  /** Leaves none of a deleted chat's text in the database or its write-ahead log. */
   erase(chatID: string): void {
-    this.#database.run('DELETE FROM chats WHERE id = ? AND is_deleted', chatID);
-    this.#database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    eraseChat(this.#database, this.#chat(chatID).key);
   }
 
   close(): void {
-    this.#database.close();
+    try {
+      reclaimSpace(this.#database);
+    } finally {
+      this.#database.close();
+    }
+  }
+
+  #setField(chat: number, name: string, json: string): void {
+    this.#database.run(
+      'INSERT INTO fields VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET json = excluded.json',
+      name,
+      chat,
+      json,
+    );
   }
 
   #page(chat: number, before: number, reachBackTo: number): StoredPage {
@@ -181,7 +200,7 @@ export class JournalStore {
 
   #chat(id: string): { key: number; seq: number } {
     const [chat] = this.#database.all<{ key: number; seq: number }>(
-      'SELECT key, seq FROM chats WHERE id = ?',
+      "SELECT key, seq FROM chats WHERE id = ? AND state <> 'erased'",
       id,
     );
     if (!chat) throw new Error('This chat no longer exists.');

@@ -36,7 +36,7 @@ function AttachedChat(): ReactNode {
   const isTrusted = useWorkspace(({ trustedFolders }) => trustedFolders.includes(chat.folder));
   const isEmpty = useChatState(({ lastTurnID }) => lastTurnID === null);
   useEffect(() => {
-    if (isEmpty && isTrusted) chat.warmUp();
+    if (isEmpty && isTrusted) chat.startAgent();
   }, [chat, isEmpty, isTrusted]);
 
   const blank = isTrusted ? (

@@ -56,7 +56,7 @@ describe('streaming ends in the same tree as one parse', () => {
         chunkSizes,
         (text, sizes) => void expect(streamed(text, sizes)).toEqual(treeOfOneParse(text)),
       ),
-      { seed: 2, numRuns: Number(process.env.RUNS ?? 500) },
+      { seed: 2, numRuns: 500 },
     );
   });
 
@@ -110,7 +110,7 @@ describe('streaming ends in the same tree as one parse', () => {
         chunkSizes,
         (text, sizes) => void expect(streamed(text, sizes)).toEqual(treeOfOneParse(text)),
       ),
-      { seed: 3, numRuns: Number(process.env.RUNS ?? 500) },
+      { seed: 3, numRuns: 500 },
     );
   });
 });

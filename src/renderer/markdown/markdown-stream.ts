@@ -16,7 +16,8 @@ export class MarkdownStream {
   #settled: Piece[] = [];
   #tail = '';
   #tailPieces: Piece[] = [];
-  #links: Links = {};
+  #links = noLinks();
+  #hasLinks = false;
   /** Set while the tail ends in an open fence. `lineStart` is where in the tail its unfinished line begins. */
   #fence: { readonly block: CodeBlock; readonly marker: string; lineStart: number } | null = null;
   #pieces: readonly Piece[] = [];
@@ -29,13 +30,13 @@ export class MarkdownStream {
     const hadCarriageReturn = this.#source.endsWith('\r');
     const added = source.slice(this.#source.length);
     this.#tail += (hadCarriageReturn ? added.replace(/^\n/, '') : added).replace(/\r\n?/g, '\n');
-    const isOneParse = this.#settled.length === 0;
+    const isOneParse = this.#source === '';
     this.#source = source;
     this.#isFinal = isFinal;
 
     if (isFinal || !this.#growFence()) this.#parseTail();
     // A link's definition may come after its use, in a block that was settled without it.
-    if (isFinal && !isOneParse && Object.keys(this.#links).length > 0) {
+    if (isFinal && !isOneParse && this.#hasLinks) {
       this.#reset();
       return this.update(source, true);
     }
@@ -43,15 +44,12 @@ export class MarkdownStream {
   }
 
   #reset(): void {
-    [this.#source, this.#tail, this.#settled, this.#tailPieces, this.#links, this.#fence] = [
-      '',
-      '',
-      [],
-      [],
-      {},
-      null,
-    ];
-    this.#isFinal = false;
+    this.#source = this.#tail = '';
+    this.#isFinal = this.#hasLinks = false;
+    this.#settled = [];
+    this.#tailPieces = [];
+    this.#links = noLinks();
+    this.#fence = null;
   }
 
   /** Adds to an open code block with no parsing at all, unless the new text might close it. */
@@ -69,39 +67,31 @@ export class MarkdownStream {
 
   #parseTail(): void {
     const { tokens, links } = lex(this.#tail, this.#links);
-    const { count, offset } = this.#isFinal
-      ? { count: tokens.length, offset: this.#tail.length }
-      : findSettled(tokens, this.#tail);
-    const known = this.#tailPieces.filter((piece) => piece.type === 'block' || piece.from === 0);
+    const all = { count: tokens.length, offset: this.#tail.length };
+    const { count, offset } = this.#isFinal ? all : findSettled(tokens, this.#tail);
     const visible = tokens.filter(isVisible);
-    const last = this.#isFinal ? undefined : visible.at(-1);
+    const settledCount = tokens.slice(0, count).filter(isVisible).length;
+    const growing = this.#isFinal ? undefined : visible.at(-1);
+    // The same source can mean something else once there are link definitions.
+    const hasLinks = Object.keys(links).length > 0;
+    const known = hasLinks
+      ? []
+      : this.#tailPieces.filter((piece) => piece.type === 'block' || piece.from === 0);
 
+    this.#hasLinks ||= hasLinks;
     this.#fence = null;
     this.#tail = this.#tail.slice(offset);
     this.#tailPieces = [];
-    const settledCount = tokens.slice(0, count).filter(isVisible).length;
     for (const [index, token] of visible.entries()) {
+      const isGrowing = token === growing;
       const pieces =
         token.type === 'code'
-          ? this.#codePieces(token, known[index], token === last)
-          : this.#blockPieces(token, known[index], token === last, links);
+          ? this.#codePieces(token, known[index], isGrowing)
+          : blockPieces(isGrowing ? mended(token, this.#tail, links) : [token], known[index]);
       for (const piece of pieces) (index < settledCount ? this.#settled : this.#tailPieces).push(piece);
     }
-    // A definition in the tail may be half written.
-    if (count > 0) this.#links = this.#isFinal ? links : { ...links };
-  }
-
-  #blockPieces(token: MarkedToken, known: Piece | undefined, isGrowing: boolean, links: Links): Piece[] {
-    const mended = isGrowing && this.#tail.endsWith(token.raw) ? mend(token) : token.raw;
-    const tokens =
-      mended === token.raw
-        ? [token]
-        : lex(mended, links).tokens.filter(({ type }) => isVisible({ type }) && type !== 'code');
-    return tokens.map((own) =>
-      known?.type === 'block' && known.token.raw === own.raw && known.token.type === own.type
-        ? known
-        : { type: 'block', token: own },
-    );
+    // Only from settled blocks: a definition in the tail may be half written.
+    for (const token of tokens.slice(0, count)) if (token.type === 'def') this.#links[token.tag] ??= token;
   }
 
   #codePieces(token: Tokens.Code, known: Piece | undefined, isGrowing: boolean): readonly Piece[] {
@@ -119,7 +109,26 @@ export class MarkdownStream {
   }
 }
 
-const isVisible = ({ type }: Pick<MarkedToken, 'type'>): boolean => type !== 'space' && type !== 'def';
+const noLinks = (): Links => Object.create(null) as Links;
+
+function mended(token: MarkedToken, tail: string, links: Links): MarkedToken[] {
+  // A token's `raw` does not keep trailing white space as it was.
+  const ending = tail.slice(tail.trimEnd().length);
+  const written = token.raw.trimEnd() + ending;
+  const source =
+    /\n.*\n/.test(ending) || !tail.endsWith(written) ? written : mend(written, token.type === 'paragraph');
+  if (source === written) return [token];
+
+  return lex(source, links).tokens.filter((own) => isVisible(own) && own.type !== 'code');
+}
+
+function blockPieces(tokens: readonly MarkedToken[], known: Piece | undefined): Piece[] {
+  const isKnown = ({ raw, type }: MarkedToken): boolean =>
+    known?.type === 'block' && known.token.raw === raw && known.token.type === type;
+  return tokens.map((token) => (known && isKnown(token) ? known : { type: 'block', token }));
+}
+
+const isVisible = ({ type }: MarkedToken): boolean => type !== 'space' && type !== 'def';
 
 /**
  * Finds the last block that follows a blank line and whose first line is whole. Until then even

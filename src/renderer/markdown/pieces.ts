@@ -60,9 +60,9 @@ export class CodeBlock implements CodeSource {
 
   /** Brings the block to `text` if that keeps its finished lines, and with them their colours. */
   adopt(text: string, isOpen: boolean): boolean {
-    if (!this.isOpen && text === this.text) return true;
+    if (!this.isOpen) return !isOpen && text === this.text;
     const finished = this.lines.slice(0, -1).join('\n');
-    if (!this.isOpen || (this.lines.length > 1 && !`${text}\n`.startsWith(`${finished}\n`))) return false;
+    if (this.lines.length > 1 && !`${text}\n`.startsWith(`${finished}\n`)) return false;
     this.isOpen = isOpen;
     if (text.length === finished.length && this.lines.length > 1) this.lines.pop();
     this.rewriteEnd(

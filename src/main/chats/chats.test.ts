@@ -1,0 +1,322 @@
+import { tmpdir } from 'node:os';
+import { AgentError, closingEvents, EMPTY_HEAD, EventQueue, reduceHead } from '@parley/agent-chat';
+import {
+  describeChat,
+  emptyChat,
+  SAMPLE_RESULT,
+  sample,
+  stateAfter,
+  TestStore,
+} from '@parley/agent-chat/testing';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { fixtureEvents } from '../../../e2e/support/fixtures.ts';
+import { UNDO_DELETE_MS } from '../../preload/undo.ts';
+import { Database } from '../journal/database.ts';
+import { JournalStore } from '../journal/store.ts';
+import { IDLE_DEADLINE_MS, START_DEADLINE_MS, STOP_DEADLINE_MS } from './chat-agent.ts';
+import { Chats } from './chats.ts';
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+const pass = (ms = 100) => vi.advanceTimersByTimeAsync(ms);
+const text = (value) => [{ type: 'text', text: value }];
+
+let turnCount = 0;
+
+/** An agent that does only what the test tells it to. */
+class FakeSession {
+  transcript = new EventQueue();
+  head = EMPTY_HEAD;
+  prompts = [];
+  isEnded = false;
+  start = async () => this.emit(sample('agentStarted', { turnID: null }));
+  interrupt = async () => {};
+
+  emit(...events) {
+    for (const event of events) {
+      this.head = reduceHead(this.head, event);
+      this.transcript.push(event);
+    }
+  }
+  async send(...input) {
+    const turnID = `turn-${++turnCount}`;
+    this.prompts.push(input[0].text);
+    this.emit(
+      sample('turnStarted', { turnID }),
+      sample('userMessage', { turnID, id: turnID, input }),
+      sample('sessionInit', { turnID }),
+    );
+  }
+  finish(outcome = 'completed') {
+    this.emit(sample('sessionEnd', { turnID: this.head.openTurn.id, result: { ...SAMPLE_RESULT, outcome } }));
+  }
+  async terminate() {
+    if (!this.isEnded) this.emit(...closingEvents(this.head, 'stopped', 0));
+    this.isEnded = true;
+    this.transcript.close();
+  }
+}
+
+/** Main's chats on a real journal, with a window that reduces what it is sent. */
+async function setUp({ database = new Database(':memory:'), ...overrides } = {}) {
+  const store = new JournalStore(database);
+  const journal = new Proxy(
+    {},
+    {
+      get:
+        (_, name) =>
+        async (...args) =>
+          store[name](...args),
+    },
+  );
+  const sessions = [];
+  const world = { database, store, sessions, adjust: () => {}, isDetached: false };
+  const chats = new Chats({
+    journal,
+    isTrusted: () => true,
+    isInSight: () => false,
+    costLimitUSD: () => null,
+    eraseFiles: async () => {},
+    async prepare(_, head) {
+      const session = Object.assign(new FakeSession(), { resumed: head.sessionInit?.agentSessionID });
+      world.adjust(session);
+      sessions.push(session);
+      return { session, hasDetachedProcesses: async () => world.isDetached };
+    },
+    ...overrides,
+  });
+  await chats.restore(store.overview());
+  const id = chats.summaries[0]?.id ?? (await chats.create(tmpdir(), 'claude'));
+
+  const window = new TestStore(emptyChat());
+  const batches = [];
+  chats.on('update', (_, update) => {
+    if (update.type === 'attached') {
+      window.send({
+        type: '_attached',
+        head: JSON.parse(update.snapshot.head),
+        page: { events: JSON.parse(update.snapshot.events) },
+      });
+      return;
+    }
+    const events = JSON.parse(update.events);
+    batches.push({ firstSeq: update.firstSeq, count: events.length, storedSeq: store.head(id).seq });
+    window.state = stateAfter(events, window.state);
+  });
+  await chats.attach(id);
+  const chat = await chats.get(id);
+  const send = async (prompt, commandID = prompt) =>
+    (await Promise.all([chat.send(commandID, text(prompt)), pass()]))[0];
+  return Object.assign(world, { chats, chat, id, window, batches, send });
+}
+
+test.each(fixtureEvents())(
+  '%s is the same live and reloaded, from wherever the window attaches',
+  async (_, events) => {
+    const { chats, chat, id, window, batches } = await setUp();
+    const visible = ({ turns, transcript, toolCalls, ...rest }) =>
+      JSON.stringify([turns, transcript, toolCalls, Object.keys(EMPTY_HEAD).map((key) => rest[key])]);
+    for (const [index, event] of events.entries()) {
+      chat.log.record(event);
+      if (index % 3 > 0) continue;
+      await pass();
+      const live = visible(window.state);
+      await chats.attach(id);
+      expect(visible(window.state)).toBe(live);
+    }
+    await pass();
+    expect(describeChat(window.state)).toEqual(describeChat(stateAfter(events)));
+    // Each batch follows the last with no gap, and was stored before it was sent.
+    expect(batches.map(({ firstSeq }) => firstSeq)).toEqual(
+      [0, ...batches.map(({ storedSeq }) => storedSeq)].slice(0, -1).map((seq) => seq + 1),
+    );
+    expect(batches.every(({ firstSeq, count, storedSeq }) => storedSeq === firstSeq + count - 1)).toBe(true);
+  },
+);
+
+test('a stream is held to 30 batches a second, and an approval is not held at all', async () => {
+  const { chat, window, batches } = await setUp();
+  for (const type of ['turnStarted', 'messageStarted']) chat.log.record(sample(type));
+  for (let ms = 0; ms < 1000; ms += 5) {
+    chat.log.record(sample('textDelta'));
+    await pass(5);
+  }
+  expect(batches.length).toBeLessThanOrEqual(31);
+  expect(batches.length).toBeGreaterThanOrEqual(29);
+  chat.log.record(sample('approvalRequested'));
+  await pass(0);
+  expect(window.state.pendingApproval).not.toBeNull();
+  expect(describeChat(window.state)).toEqual([`assistant: ${'word '.repeat(200)}`]);
+});
+
+describe('sending', () => {
+  test('a repeated command is harmless, and the first prompt names the chat', async () => {
+    const { chats, id, send, sessions } = await setUp();
+    await send('  Fix the build\nand more', 'once');
+    await send('  Fix the build\nand more', 'once');
+    sessions[0].finish();
+    await pass();
+    expect(sessions[0].prompts).toHaveLength(1);
+    expect(chats.summary(id)).toMatchObject({ title: 'Fix the build', activity: 'idle', isUnread: true });
+  });
+
+  test('queued messages go out one a turn, in order', async () => {
+    const { send, sessions } = await setUp();
+    for (const prompt of ['a', 'b', 'c']) await send(prompt);
+    expect(sessions[0].prompts).toEqual(['a']);
+    sessions[0].finish();
+    await pass();
+    expect(sessions[0].prompts).toEqual(['a', 'b']);
+  });
+
+  test('Stop pauses the queue even if the turn completes first', async () => {
+    const { chat, send, sessions } = await setUp();
+    for (const prompt of ['a', 'b']) await send(prompt);
+    chat.interrupt();
+    sessions[0].finish();
+    await pass();
+    expect(sessions[0].prompts).toEqual(['a']);
+    chat.resumeQueue();
+    await pass();
+    expect(sessions[0].prompts).toEqual(['a', 'b']);
+  });
+
+  test('past the cost limit each prompt needs a waiver', async () => {
+    const { chat, send, sessions } = await setUp({ costLimitUSD: () => 0.1 });
+    await send('a');
+    sessions[0].finish();
+    await pass();
+    await expect(send('b')).rejects.toThrow('your limit is $0.10');
+    chat.waiveCostLimit();
+    await send('b', 'again');
+    sessions[0].finish();
+    await pass();
+    await expect(send('c')).rejects.toThrow('limit');
+    expect(sessions[0].prompts).toEqual(['a', 'b']);
+  });
+
+  test('an agent that never answers is given up on, and the prompt goes back to its sender', async () => {
+    const world = await setUp();
+    world.adjust = (session) => (session.start = () => new Promise(() => {}));
+    const failure = world.chat.send('id', text('a')).catch((error) => error.reason.kind);
+    await pass(START_DEADLINE_MS + 100);
+    expect([await failure, world.sessions[0].isEnded, world.window.state.queue]).toEqual([
+      'unresponsive',
+      true,
+      [],
+    ]);
+  });
+});
+
+describe('processes', () => {
+  test('Stop ends an agent that ignores it, but not a later turn', async () => {
+    const { chat, send, sessions, window } = await setUp();
+    await send('a');
+    chat.interrupt();
+    sessions[0].finish('stopped');
+    await pass();
+    await send('b');
+    await pass(STOP_DEADLINE_MS);
+    expect(sessions[0].isEnded).toBe(false);
+
+    chat.interrupt();
+    await pass(STOP_DEADLINE_MS + 100);
+    expect([sessions[0].isEnded, describeChat(window.state).at(-1)]).toEqual([true, '-- stopped']);
+  });
+
+  test('a long-idle agent is ended, and resumed on demand', async () => {
+    const { send, sessions, window } = await setUp();
+    await send('a');
+    sessions[0].finish();
+    await pass(IDLE_DEADLINE_MS + 100);
+    expect(sessions[0].isEnded).toBe(true);
+    await send('b');
+    expect(sessions[1]).toMatchObject({ resumed: 'own', prompts: ['b'] });
+    expect(window.state.turns.at(1).parentID).toBe(window.state.turns.at(0).id);
+  });
+
+  test.each([
+    ['a background task', ({ sessions }) => sessions[0].emit(sample('backgroundTasks'))],
+    [
+      'scheduled work',
+      ({ sessions }) =>
+        sessions[0].emit(sample('configuration', { configuration: { hasScheduledWork: true } })),
+    ],
+    ['a server that it left running', (world) => (world.isDetached = true)],
+  ])('an idle agent with %s is kept', async (_, arrange) => {
+    const world = await setUp();
+    await world.send('a');
+    world.sessions[0].finish();
+    arrange(world);
+    await pass(IDLE_DEADLINE_MS * 3);
+    expect(world.sessions[0].isEnded).toBe(false);
+  });
+
+  test('a session that the agent has lost gives way to a fresh one, with a notice', async () => {
+    const world = await setUp();
+    await world.send('a');
+    await Promise.all([world.chat.halt('interrupted'), pass()]);
+    world.adjust = (session) =>
+      session.resumed &&
+      (session.start = () => Promise.reject(new AgentError({ kind: 'sessionMissing', message: '' })));
+    await world.send('b');
+    expect(describeChat(world.window.state)).toEqual([
+      'user: a',
+      '-- interrupted',
+      expect.stringContaining('no longer has'),
+      'user: b',
+    ]);
+  });
+});
+
+test('after a crash an open turn is interrupted, the queue waits, and no agent starts', async () => {
+  const before = await setUp();
+  for (const prompt of ['a', 'b']) await before.send(prompt);
+  const turnID = before.window.state.openTurn.id;
+  before.sessions[0].emit(
+    ...['messageStarted', 'toolCallStarted', 'approvalRequested'].map((type) => sample(type, { turnID })),
+  );
+  await pass();
+  expect(before.chats.summary(before.id).activity).toBe('needsYou');
+
+  const { window, chats, id, sessions } = await setUp({ database: before.database });
+  await pass();
+  expect(describeChat(window.state)).toEqual(['user: a', 'Bash: stopped', '-- interrupted']);
+  expect(window.state).toMatchObject({ approvals: [], queue: [{ input: text('b') }], isQueuePaused: true });
+  expect([chats.summary(id).activity, sessions]).toEqual(['idle', []]);
+});
+
+test('a full disk stops the turn, shows nothing unsaved, and loses nothing once there is room', async () => {
+  const { database, chats, id, send, sessions, window } = await setUp();
+  await send('a');
+  const turnID = window.state.openTurn.id;
+  const words = 'word '.repeat(20_000);
+  database.exec('PRAGMA max_page_count = 1');
+  sessions[0].emit(sample('messageStarted', { turnID }), sample('textDelta', { turnID, text: words }));
+  await pass();
+  expect([chats.storageError.message, sessions[0].isEnded, chats.summary(id).activity]).toEqual([
+    'The disk is full.',
+    true,
+    'failed',
+  ]);
+  expect(describeChat(window.state)).toEqual(['user: a']);
+
+  database.exec('PRAGMA max_page_count = 1000000');
+  await chats.retryStorage();
+  expect(chats.storageError).toBeNull();
+  expect(describeChat(window.state)).toEqual(['user: a', `assistant: ${words}`, '-- failed (storage)']);
+});
+
+test('a deleted chat can be brought back until its undo expires, and is then erased', async () => {
+  const { chats, id, send, sessions, store } = await setUp();
+  await send('a');
+  await Promise.all([chats.delete(id), pass()]);
+  expect([chats.summaries, sessions[0].isEnded]).toEqual([[], true]);
+  await chats.undoDelete(id);
+  await pass(UNDO_DELETE_MS);
+  expect(store.overview().chats).toMatchObject([{ title: 'a' }]);
+
+  await Promise.all([chats.delete(id), pass(UNDO_DELETE_MS + 100)]);
+  expect(store.overview()).toMatchObject({ chats: [], deletedChatIDs: [] });
+  await expect(chats.undoDelete(id)).rejects.toThrow('too late');
+});

@@ -1,0 +1,41 @@
+// `secure_delete` alone is not enough. When a delete makes SQLite rebalance its pages, it leaves
+// copies of the neighbouring rows in their unused space, where a later delete does not find them.
+import type { Database } from './database.ts';
+
+/** Space is taken back once erased chats fill this much of the file. */
+const RECLAIM_FRACTION = 0.25;
+
+const ERASED = "chat IN (SELECT key FROM chats WHERE state = 'erased')";
+const blanked = (column: string): string =>
+  `${column} = iif(${column} <> '', printf('%.*c', octet_length(${column}), ' '), ${column})`;
+
+/** Leaves none of a chat's text in the database or its write-ahead log, at a cost that follows the chat's size. */
+export function eraseChat(database: Database, chat: number): void {
+  database.transaction(() => {
+    // Appended rows have never moved, and an update of the same length moves nothing either.
+    database.run(`UPDATE events SET ${blanked('json')} WHERE chat = ?`, chat);
+    database.run(`UPDATE bodies SET ${blanked('text')}, ${blanked('path')} WHERE chat = ?`, chat);
+
+    // These rows do move, but are few. Emptying the table zeroes every page that it had.
+    const kept = database.all<{ name: string; chat: number; json: string }>(
+      'SELECT name, chat, json FROM fields WHERE chat <> ?',
+      chat,
+    );
+    database.run('DELETE FROM fields');
+    for (const row of kept) database.run('INSERT INTO fields VALUES (?, ?, ?)', row.name, row.chat, row.json);
+    database.run("UPDATE chats SET state = 'erased' WHERE key = ?", chat);
+  });
+  database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+}
+
+/** Rewrites the whole file, so it is for when nobody is waiting. If it is cut short, the next call does it again. */
+export function reclaimSpace(database: Database): void {
+  const [sizes] = database.all<{ erased: number; whole: number }>(
+    `SELECT (SELECT total(size) FROM turns WHERE ${ERASED}) AS erased, page_count * page_size AS whole FROM pragma_page_count, pragma_page_size`,
+  );
+  if (!sizes || sizes.erased < sizes.whole * RECLAIM_FRACTION) return;
+  database.exec(`DELETE FROM events WHERE ${ERASED}; DELETE FROM bodies WHERE ${ERASED}; VACUUM`);
+  database.transaction(() =>
+    database.exec(`DELETE FROM turns WHERE ${ERASED}; DELETE FROM chats WHERE state = 'erased'`),
+  );
+}
