@@ -74,7 +74,10 @@ test('a reply’s HTML and prices stay text, nothing is fetched, and only web li
       ['showItemInFolder', 'README.md'],
     ]);
 
-  await parley.page.evaluate((target) => void [window.open(target), (location.href = target)], url);
+  await parley.page.evaluate((target) => {
+    window.open(target);
+    location.href = target;
+  }, url);
   expect(
     await parley.page.evaluate(
       () => new Promise((resolve) => setTimeout(() => resolve([location.href, document.title]), 300)),

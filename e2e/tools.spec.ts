@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { GREET_SOURCE } from './support/scratch.ts';
-import { run, say, useTool } from './support/steps.ts';
+import { run, say, callTool } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
 function scriptEdit(model, scratch) {
   const file_path = scratch.path('src/greet.js');
   model.reply(
-    [useTool('Read', { file_path })],
-    [useTool('Edit', { file_path, old_string: '"Hello "', new_string: '"Howdy "' })],
+    [callTool('Read', { file_path })],
+    [callTool('Edit', { file_path, old_string: '"Hello "', new_string: '"Howdy "' })],
     [say('Over.')],
   );
   return () => readFileSync(file_path, 'utf8');
@@ -98,7 +98,7 @@ test('a background subagent asks after its turn, nests under its call and starts
   scratch,
 }) => {
   const main = [
-    [useTool('Agent', { description: 'Leave a mark', prompt: 'SUBTASK', subagent_type: 'general-purpose' })],
+    [callTool('Agent', { description: 'Leave a mark', prompt: 'SUBTASK', subagent_type: 'general-purpose' })],
     [say('Launched.')],
   ];
   model.script = ({ prompt, step }) =>

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Scratch } from '../support/scratch.ts';
 import type { Script } from '../support/scripted-model.ts';
-import { pause, type Reply, run, say, think, useTool } from '../support/steps.ts';
+import { pause, type Reply, run, say, think, callTool } from '../support/steps.ts';
 
 export const DEMO_ARGUMENTS = ['--label=Demo · scripted model'];
 
@@ -61,15 +61,15 @@ export function prepareTour(scratch: Scratch): Script {
         { characters: 3, intervalMs: 30 },
       ),
       say('I’ll read the code first.', READING_PACE),
-      useTool('Read', { file_path: source }),
-      useTool('Read', { file_path: scratch.path('check.sh') }),
+      callTool('Read', { file_path: source }),
+      callTool('Read', { file_path: scratch.path('check.sh') }),
     ],
     () => {
       const [old_string, new_string] = isDoubling() ? [DOUBLING, FLAT] : [FLAT, DOUBLING];
       const finding = isDoubling()
         ? '`retry` already backs off. I’ll put the flat delay back.'
         : '`retry` waits the same time after every failure. It should back off.';
-      return [say(finding, READING_PACE), useTool('Edit', { file_path: source, old_string, new_string })];
+      return [say(finding, READING_PACE), callTool('Edit', { file_path: source, old_string, new_string })];
     },
     () => [run('sh check.sh', { description: 'Check the delay' })],
   ];

@@ -10,7 +10,7 @@ import {
   runOutOfTokens,
   say,
   think,
-  useTool,
+  callTool,
 } from '../support/steps.ts';
 
 export interface Scenario {
@@ -29,9 +29,9 @@ export interface Scenario {
 export const SUBAGENT_PROMPT = 'Read the README and report.';
 
 const PIECES = { characters: 7, intervalMs: 2 };
-const read = (scratch: Scratch, path: string) => useTool('Read', { file_path: scratch.path(path) });
+const read = (scratch: Scratch, path: string) => callTool('Read', { file_path: scratch.path(path) });
 const delegate = (run_in_background: boolean) =>
-  useTool('Agent', {
+  callTool('Agent', {
     description: 'Inspect the README',
     prompt: SUBAGENT_PROMPT,
     subagent_type: 'general-purpose',
@@ -61,13 +61,13 @@ export const SCENARIOS: Record<string, Scenario> = {
     replies: (scratch) => [
       [say('Two at once.'), read(scratch, 'src/greet.js'), read(scratch, 'README.md')],
       [
-        useTool('Edit', {
+        callTool('Edit', {
           file_path: scratch.path('src/greet.js'),
           old_string: '"Hello "',
           new_string: '"Hi "',
         }),
       ],
-      [useTool('Write', { file_path: scratch.path('notes.txt'), content: 'one\ntwo\n' })],
+      [callTool('Write', { file_path: scratch.path('notes.txt'), content: 'one\ntwo\n' })],
       [run('echo partial; exit 3'), read(scratch, 'missing.txt')],
       [say('Done.')],
     ],
@@ -126,8 +126,8 @@ export const SCENARIOS: Record<string, Scenario> = {
   'task-list': {
     prompts: ['Go'],
     replies: () => [
-      [useTool('TaskCreate', { subject: 'Write tests', description: 'Cover greet' })],
-      [useTool('TaskUpdate', { taskId: '1', status: 'in_progress' })],
+      [callTool('TaskCreate', { subject: 'Write tests', description: 'Cover greet' })],
+      [callTool('TaskUpdate', { taskId: '1', status: 'in_progress' })],
       [say('Planned.')],
     ],
   },

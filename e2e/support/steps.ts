@@ -20,14 +20,14 @@ export type Reply = Iterable<Step> | AsyncIterable<Step>;
 /** Neighbouring calls add to one block. */
 export const say = (text: string, pace?: Pace): Step => ({ type: 'text', text, pace });
 export const think = (text: string, pace?: Pace): Step => ({ type: 'thinking', text, pace });
-export const useTool = (name: string, input: object, pace?: Pace): Step => ({
+export const callTool = (name: string, input: object, pace?: Pace): Step => ({
   type: 'tool',
   name,
   input,
   pace,
 });
 export const run = (command: string, more: object = {}): Step =>
-  useTool('Bash', { command, description: 'Run a command', ...more });
+  callTool('Bash', { command, description: 'Run a command', ...more });
 export const fail = (status: number, message = 'Scripted failure'): Step => ({
   type: 'fail',
   status,

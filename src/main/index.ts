@@ -2,10 +2,9 @@ import { join } from 'node:path';
 import { toAssistantError } from '@parley/agent-chat';
 import { app, nativeTheme, shell } from 'electron';
 import log from 'electron-log/main';
-import { z } from 'zod';
 
 import { openDataFolder } from './data-folder.ts';
-import { pathArguments } from './desktop/arguments.ts';
+import { packPaths, pathArguments, unpackPaths } from './desktop/arguments.ts';
 import { callForAttention } from './desktop/attention.ts';
 import { manageQuitting } from './desktop/quit.ts';
 import { stayAwakeWhileWorking } from './desktop/stay-awake.ts';
@@ -50,10 +49,7 @@ async function start(paths: string[]): Promise<void> {
     await Promise.all([openPaths(wanted), started]);
     window.show();
   }
-  app.on(
-    'second-instance',
-    (_event, _argv, _folder, data) => void openAndShow(z.array(z.string()).parse(data)),
-  );
+  app.on('second-instance', (_event, _argv, _folder, data) => void openAndShow(unpackPaths(data)));
   app.on('activate', () => void openAndShow([]));
   app.on('open-file', (event, path) => {
     event.preventDefault();
@@ -92,5 +88,5 @@ function connect(workspace: Workspace, window: AppWindow): void {
 }
 
 const paths = pathArguments(process.argv, process.defaultApp === true);
-if (app.requestSingleInstanceLock(paths)) start(paths).catch(logError);
+if (app.requestSingleInstanceLock(packPaths(paths))) start(paths).catch(logError);
 else app.exit();

@@ -50,7 +50,6 @@ export function LineList({ lines, isWhole, gutterCharacters = 0, children: rende
     );
   }
   return (
-    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it
     <div className={`${styles.lines} ${styles.window}`} style={style} tabIndex={0}>
       <Virtualizer data={lines}>{(_, index) => renderLine(index)}</Virtualizer>
     </div>

@@ -74,7 +74,12 @@ export function Palette(): ReactNode {
         vimBindings={false}
         loop
       >
-        <Command.Input value={query} onValueChange={setQuery} placeholder="Go to a chat or run a command" />
+        <Command.Input
+          data-autofocus
+          value={query}
+          onValueChange={setQuery}
+          placeholder="Go to a chat or run a command"
+        />
         <Command.List>
           <Command.Empty>Nothing matches.</Command.Empty>
           {Object.entries<Entry[] | undefined>(groups).map(

@@ -51,65 +51,55 @@ describe('streaming ends in the same tree as one parse', () => {
       .array(fc.constantFrom(...SPEC), { minLength: 2, maxLength: 6 })
       .map((parts) => parts.join('\n'));
     fc.assert(
-      fc.property(
-        documents,
-        chunkSizes,
-        (text, sizes) => void expect(streamed(text, sizes)).toEqual(treeOfOneParse(text)),
-      ),
+      fc.property(documents, chunkSizes, (text, sizes) => {
+        expect(streamed(text, sizes)).toEqual(treeOfOneParse(text));
+      }),
       { seed: 2, numRuns: 500 },
     );
   });
 
   test('for generated GFM, in any chunks and line endings', () => {
     const line = fc.constantFrom(
-      ...[
-        '',
-        '',
-        '',
-        'Plain **bold** and `code`.',
-        '~~gone~~ www.example.com 世界 🙂',
-        '# Title',
-        '---',
-        '===',
-        '> quote',
-        '>',
-      ],
-      ...[
-        '| a | b |',
-        '|---|:-:|',
-        '| 1 | 2 |',
-        '- item',
-        '- [x] done',
-        '  - nested',
-        '1. one',
-        '2. two',
-        '   more',
-        '    indented',
-        '\ttab',
-      ],
-      ...[
-        '```',
-        '```ts',
-        '````',
-        '~~~',
-        '  ```',
-        'const a = 1;',
-        'x\n'.repeat(23).trim(),
-        '[use][ref]',
-        '[ref]: /url "title"',
-        '<div>',
-        '$5 and $10',
-      ],
+      '',
+      '',
+      '',
+      'Plain **bold** and `code`.',
+      '~~gone~~ www.example.com 世界 🙂',
+      '# Title',
+      '---',
+      '===',
+      '> quote',
+      '>',
+      '| a | b |',
+      '|---|:-:|',
+      '| 1 | 2 |',
+      '- item',
+      '- [x] done',
+      '  - nested',
+      '1. one',
+      '2. two',
+      '   more',
+      '    indented',
+      '\ttab',
+      '```',
+      '```ts',
+      '````',
+      '~~~',
+      '  ```',
+      'const a = 1;',
+      'x\n'.repeat(23).trim(),
+      '[use][ref]',
+      '[ref]: /url "title"',
+      '<div>',
+      '$5 and $10',
     );
     const documents = fc
       .tuple(fc.array(line, { maxLength: 30, size: 'max' }), fc.constantFrom('\n', '\r\n'))
       .map(([lines, ending]) => lines.join(ending));
     fc.assert(
-      fc.property(
-        documents,
-        chunkSizes,
-        (text, sizes) => void expect(streamed(text, sizes)).toEqual(treeOfOneParse(text)),
-      ),
+      fc.property(documents, chunkSizes, (text, sizes) => {
+        expect(streamed(text, sizes)).toEqual(treeOfOneParse(text));
+      }),
       { seed: 3, numRuns: 500 },
     );
   });

@@ -18,7 +18,7 @@ function useField<Value>({ label, note, save }: FieldProps<Value>) {
   return {
     control: { id, 'aria-invalid': error !== null, 'aria-describedby': remark && `${id}-note` },
     refuse: setError,
-    change(value: Value): void {
+    change: (value: Value): void => {
       save(value).then(
         () => setError(null),
         (reason: unknown) => setError(toAssistantError(reason).message),

@@ -38,7 +38,6 @@ export function Transcript({ placeholder }: { placeholder: ReactNode }): ReactNo
 
   return (
     <div className={styles.area}>
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it */}
       <div
         ref={scroller}
         className={styles.scroller}

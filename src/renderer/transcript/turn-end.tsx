@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { useChat, useChatState } from '../chat/context.ts';
 import { Problem } from '../status/problem.tsx';
 import { formatCost, formatDuration } from '../ui/format.ts';
+import { useWorkspace } from '../workspace/store.ts';
 import styles from './transcript.module.css';
 
 export function TurnEnd({
@@ -19,10 +20,11 @@ export function TurnEnd({
   const isLatest = useChatState(({ lastTurnID }) => lastTurnID === turnID);
   const startedAt = useChatState(({ turns }) => turns.get(turnID)?.startedAt ?? at);
   const isMetered = useChatState(({ configuration }) => configuration.billing !== 'subscription');
+  const canSave = useWorkspace(({ storageError }) => storageError === null);
   const { outcome, error, turnCostUSD } = result;
 
   if (error) {
-    const canResend = isLatest && lastPrompt(store.getState()).length > 0;
+    const canResend = isLatest && canSave && lastPrompt(store.getState()).length > 0;
     return (
       <div className={styles.problem}>
         <Problem

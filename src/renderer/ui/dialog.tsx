@@ -10,7 +10,10 @@ interface Props {
   readonly children: ReactNode;
 }
 
-const showModal = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
+function showModal(dialog: HTMLDialogElement | null): void {
+  dialog?.showModal();
+  dialog?.querySelector<HTMLElement>('[data-autofocus]')?.focus();
+}
 
 /** The platform's own modal, which traps focus, gives it back and closes on Esc. */
 export function Dialog({ title, hidesTitle, onClose, children }: Props): ReactNode {

@@ -80,12 +80,14 @@ const VARIANTS = {
 };
 
 describe.each(Object.entries(VARIANTS))('%s', (name, values) => {
+  const schema = Reflect.get(model, name);
+
   test.each(values)('$type survives JSON', (value) => {
-    expect(roundTrip(model[name], value)).toEqual(value);
+    expect(roundTrip(schema, value)).toEqual(value);
   });
 
   test('has a sample of every variant', () => {
-    const variants = model[name].unwrap().options.map(({ shape }) => shape.type.value);
+    const variants = schema.unwrap().options.map(({ shape }) => shape.type.value);
     expect(new Set(values.map(({ type }) => type))).toEqual(new Set(variants));
   });
 });
