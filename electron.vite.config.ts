@@ -11,6 +11,11 @@ export default defineConfig({
   renderer: {
     plugins: [react()],
     worker: { format: 'es' },
-    build: { minify: true, chunkSizeWarningLimit: 1000, reportCompressedSize: false },
+    build: {
+      minify: true,
+      chunkSizeWarningLimit: 1000,
+      reportCompressedSize: false,
+      rolldownOptions: { input: ['src/renderer/index.html', 'src/renderer/diagram.html'] },
+    },
   },
 });

@@ -49,7 +49,6 @@ test('a copy across rows that are no longer drawn reads them from the model', as
   await expect(parley.transcript.getByText('Paragraph 100.')).toHaveCount(0);
 
   await parley.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].webContents.copy());
-  const copied = async () =>
-    (await parley.app.evaluate(({ clipboard }) => clipboard.readText())).split(/\n+/).filter(Boolean);
+  const copied = async () => (await parley.clipboard()).split(/\n+/).filter(Boolean);
   await expect.poll(copied).toEqual(paragraphs(1, 200).trim().split('\n\n'));
 });

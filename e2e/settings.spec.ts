@@ -4,15 +4,6 @@ import { CLAUDE_PATH } from './support/scratch.ts';
 import { run, say, spend } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
-async function change(parley, edit) {
-  await parley.page.keyboard.press('ControlOrMeta+,');
-  const dialog = parley.page.getByRole('dialog', { name: 'Settings' });
-  await edit((label) => dialog.getByLabel(label, { exact: true }), dialog);
-  await parley.saved();
-  await parley.page.keyboard.press('Escape');
-  await expect(dialog).toBeHidden();
-}
-
 test('the first run shows the agent, its version and whether it is signed in', async ({
   parley,
   scratch,
@@ -34,7 +25,7 @@ test('an agent’s path, arguments, environment, model and mode reach it, and by
   scratch.replaceClaude('exit 1');
   model.reply([run('touch made.txt')], [run('printenv GREETING')]);
   await parley.open();
-  await change(parley, async (field, dialog) => {
+  await parley.changeSettings(async (field, dialog) => {
     await field('Path').fill(CLAUDE_PATH);
     await field('Arguments').fill('--dangerously-skip-permissions');
     await expect(dialog.getByRole('alert')).toContainText('would skip approvals');
@@ -68,7 +59,7 @@ test('an agent’s path, arguments, environment, model and mode reach it, and by
 test('past the cost limit Parley asks before sending', async ({ parley, model }) => {
   model.reply([say('Dear.'), spend(10_000)]);
   await parley.open();
-  await change(parley, async (field) => {
+  await parley.changeSettings(async (field) => {
     await field('Limit ($)').fill('0.1');
     await field('Alert above ($)').fill('0.15');
   });
@@ -91,7 +82,7 @@ test('theme, send key and editor take effect, and revoking trust ends the agent'
   await parley.app.evaluate(
     ({ shell }) => void (shell.openExternal = async (url) => void (globalThis.opened = url)),
   );
-  await change(parley, async (field) => {
+  await parley.changeSettings(async (field) => {
     await field('Theme').selectOption('Dark');
     await field('Send with').selectOption('modEnter');
     await field('Open files in').selectOption('Zed');
@@ -105,7 +96,7 @@ test('theme, send key and editor take effect, and revoking trust ends the agent'
     .poll(() => parley.app.evaluate(() => globalThis.opened))
     .toBe(`zed://file${scratch.path('src/greet.js')}:3`);
 
-  await change(parley, (_, dialog) => dialog.getByRole('button', { name: /^Revoke/ }).click());
+  await parley.changeSettings((_, dialog) => dialog.getByRole('button', { name: /^Revoke/ }).click());
   await expect(parley.button('Trust folder')).toBeVisible();
   await expect.poll(() => parley.agentProcesses()).toEqual([]);
 });

@@ -40,6 +40,7 @@ export class Parley {
 
   use(page: Page): void {
     this.page = page;
+    page.setDefaultTimeout(15_000);
     page.on('pageerror', (error) => this.errors.push(String(error)));
     page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()));
   }
@@ -98,6 +99,25 @@ export class Parley {
 
   button(name: string | RegExp): Locator {
     return this.page.getByRole('button', { name, exact: true });
+  }
+
+  option(name: 'Permissions' | 'Model' | 'Effort'): Locator {
+    return this.page.getByRole('combobox', { name, exact: true });
+  }
+
+  clipboard(): Promise<string> {
+    return this.app.evaluate(({ clipboard }) => clipboard.readText());
+  }
+
+  async changeSettings(
+    edit: (field: (label: string) => Locator, dialog: Locator) => Promise<unknown>,
+  ): Promise<void> {
+    await this.page.keyboard.press('ControlOrMeta+,');
+    const dialog = this.page.getByRole('dialog', { name: 'Settings' });
+    await edit((label) => dialog.getByLabel(label, { exact: true }), dialog);
+    await this.saved();
+    await this.page.keyboard.press('Escape');
+    await expect(dialog).toBeHidden();
   }
 
   async send(text: string): Promise<void> {

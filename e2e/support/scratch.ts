@@ -70,6 +70,19 @@ export class Scratch {
     this.write('.mcp.json', JSON.stringify({ mcpServers: { charts, ...others } }));
   }
 
+  /** For lines that the CLI does not send against a scripted model: they are added to its own, after it has taken a prompt. */
+  injectLines(...lines: (object | string)[]): void {
+    const path = join(this.root, 'injected.txt');
+    writeFileSync(
+      path,
+      lines.map((line) => `${typeof line === 'string' ? line : JSON.stringify(line)}\n`).join(''),
+    );
+    const inject = `'${process.execPath}' '${join(import.meta.dirname, 'inject-lines.mjs')}' '${path}'`;
+    this.replaceClaude(
+      `[ "$1" = -p ] || exec '${CLAUDE_PATH}' "$@"\necho 'A warning' >&2\n'${CLAUDE_PATH}' "$@" | ${inject}`,
+    );
+  }
+
   /** Puts a shell script in the CLI's place or, given null, nothing. */
   replaceClaude(script: string | null): void {
     rmSync(join(this.bin, 'claude'), { force: true });

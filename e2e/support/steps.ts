@@ -10,6 +10,8 @@ export interface Pace {
 export type Step =
   | { readonly type: 'text' | 'thinking'; readonly text: string; readonly pace?: Pace | undefined }
   | { readonly type: 'tool'; readonly name: string; readonly input: object; readonly pace?: Pace | undefined }
+  | { readonly type: 'block'; readonly block: { readonly type: string } & Record<string, unknown> }
+  | { readonly type: 'cite'; readonly title: string; readonly url: string }
   | { readonly type: 'wait'; readonly until: () => Promise<unknown> }
   | { readonly type: 'fail'; readonly status: number; readonly message: string }
   | { readonly type: 'spend'; readonly outputTokens: number }
@@ -28,6 +30,19 @@ export const callTool = (name: string, input: object, pace?: Pace): Step => ({
 });
 export const run = (command: string, more: object = {}): Step =>
   callTool('Bash', { command, description: 'Run a command', ...more });
+/** Cites a source for the text so far, and ends its block, as the API does. */
+export const cite = (title: string, url: string): Step => ({ type: 'cite', title, url });
+export const searchResults = (...results: { title: string; url: string }[]): Step[] => [
+  { type: 'block', block: { type: 'server_tool_use', id: 'srvtoolu_1', name: 'web_search', input: {} } },
+  {
+    type: 'block',
+    block: {
+      type: 'web_search_tool_result',
+      tool_use_id: 'srvtoolu_1',
+      content: results.map((result) => ({ type: 'web_search_result', ...result })),
+    },
+  },
+];
 export const fail = (status: number, message = 'Scripted failure'): Step => ({
   type: 'fail',
   status,

@@ -86,6 +86,23 @@ export async function streamReply(
         closeBlock();
         stopReason = 'tool_use';
         break;
+      case 'block':
+        startBlock(step.block);
+        closeBlock();
+        break;
+      case 'cite':
+        sendDelta({
+          type: 'citations_delta',
+          citation: {
+            type: 'web_search_result_location',
+            title: step.title,
+            url: step.url,
+            cited_text: 'A quotation',
+            encrypted_index: '',
+          },
+        });
+        closeBlock();
+        break;
       case 'wait':
         await step.until();
         break;

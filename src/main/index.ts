@@ -11,7 +11,7 @@ import { stayAwakeWhileWorking } from './desktop/stay-awake.ts';
 import { createHandlers } from './ipc/handlers.ts';
 import { serve } from './ipc/serve.ts';
 import { startJournal } from './journal/start-journal.ts';
-import { endLeftoverRuns } from './terminal/stderr-file.ts';
+import { endLeftoverRuns } from './terminal/leftovers.ts';
 import { AppWindow } from './window/app-window.ts';
 import { installMenu } from './window/menu.ts';
 import { registerPageScheme, servePage } from './window/page.ts';

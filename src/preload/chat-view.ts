@@ -11,6 +11,8 @@ export const ChatView = z
     /** Cards that the user has opened or closed, by key. */
     expanded: z.record(z.string(), z.boolean()),
     isCostAlertDismissed: z.boolean(),
+    /** The failed MCP servers that the user has already been told of. */
+    dismissedServers: z.string(),
   })
   .partial();
 export type ChatView = z.infer<typeof ChatView>;

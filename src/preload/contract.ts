@@ -7,6 +7,7 @@ import {
   ApprovalID,
   type AssistantError,
   type ChatHead,
+  ChatOptions,
   type DiffHunk,
   SessionID,
   ToolCallID,
@@ -20,6 +21,8 @@ import { Settings } from './settings.ts';
 
 const nothing = z.object({});
 const chat = z.object({ chatID: SessionID });
+
+const prompt = chat.extend({ commandID: z.string(), input: z.array(AgentInput).nonempty() });
 
 export const REQUESTS = {
   workspace: nothing,
@@ -45,14 +48,25 @@ export const REQUESTS = {
   loadEarlier: chat.extend({ beforeTurnID: TurnID }),
   saveView: chat.extend({ view: ChatView }),
   startAgent: chat,
-  send: chat.extend({ commandID: z.string(), input: z.array(AgentInput).nonempty() }),
+  send: prompt,
+  steer: prompt,
   interrupt: chat,
   approve: chat.extend({ approvalID: ApprovalID, decision: ApprovalDecision }),
-  setPermissionMode: chat.extend({ mode: z.string() }),
+  stopTask: chat.extend({ taskID: z.string() }),
+  configure: chat.extend({ options: ChatOptions }),
   dequeue: chat.extend({ messageID: z.string() }),
   resumeQueue: chat,
   waiveCostLimit: chat,
 
+  addAttachment: chat.extend({ input: AgentInput }),
+  promptHistory: chat,
+  listFiles: chat,
+  runShellCommand: chat.extend({ id: z.string(), command: z.string() }),
+  stopShellCommand: z.object({ id: z.string() }),
+  chooseFolder: chat.extend({ path: z.string().nullable() }),
+
+  traffic: chat.extend({ after: z.number() }),
+  saveFile: z.object({ name: z.string(), text: z.string() }),
   previewEdit: chat.extend({ approvalID: ApprovalID }),
   fullOutput: chat.extend({ toolCallID: ToolCallID }),
   openLink: z.object({ url: z.string() }),
@@ -64,6 +78,12 @@ interface Results {
   detectAgents: AgentDetection[];
   /** False if the message had already gone out. */
   dequeue: boolean;
+  promptHistory: string[];
+  /** Paths, parted by zero bytes. */
+  listFiles: string;
+  runShellCommand: string;
+  chooseFolder: string | null;
+  traffic: { lines: TrafficLine[]; oldest: number };
   previewEdit: DiffHunk[];
   fullOutput: string;
 }
@@ -102,6 +122,13 @@ export type AgentDetection = { readonly kind: AgentKind } & (
   | { readonly path: string; readonly version: string | null; readonly isSignedIn: boolean }
   | { readonly error: AssistantError }
 );
+
+export interface TrafficLine {
+  readonly number: number;
+  readonly at: number;
+  readonly source: 'stdin' | 'stdout' | 'stderr';
+  readonly text: string;
+}
 
 /** JSON text crosses process and context boundaries far faster than the objects that it stands for. */
 export type JSONOf<Value> = string & { readonly __value?: Value };

@@ -19,4 +19,5 @@ export * from './session/event-queue.ts';
 export * from './session/recent-ids.ts';
 export * from './session/terminal-session.ts';
 export * from './tools/file-diff.ts';
+export { LineFramer } from './session/line-framer.ts';
 export { isUnfinished } from './reducer/settle.ts';

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
 import { type AgentChatSession, AgentError, type ChatHead, toAssistantError } from '@parley/agent-chat';
 import {
@@ -13,7 +14,7 @@ import type { AgentDetection, ChatSummary } from '../../preload/contract.ts';
 import { AgentSettings, type Settings } from '../../preload/settings.ts';
 import type { DataFolder } from '../data-folder.ts';
 import { fileTap } from '../terminal/file-tap.ts';
-import { PtyTerminal } from '../terminal/pty-terminal.ts';
+import { PtyTerminal, type Tap } from '../terminal/pty-terminal.ts';
 import { agentEnvironment, type Environment, readLoginEnvironment } from './environment.ts';
 import { findInstallation, probe } from './installation.ts';
 
@@ -23,7 +24,11 @@ export interface AgentRun {
   hasDetachedProcesses(): Promise<boolean>;
 }
 
-const dialogueSessionFactory = createDialogueSessionFactory({ now: Date.now, newID: randomUUID });
+const dialogueSessionFactory = createDialogueSessionFactory({
+  now: Date.now,
+  newID: randomUUID,
+  sleep: (ms) => sleep(ms, undefined, { ref: false }),
+});
 
 export function checkAgentSettings({ agents }: Settings): void {
   for (const { profile, bypassArgument } of AGENTS) {
@@ -51,12 +56,12 @@ export class Launcher {
     this.#onError = onError;
   }
 
-  async prepare({ id, folder, agentKind }: ChatSummary, head: ChatHead): Promise<AgentRun> {
+  async prepare({ id, folder, agentKind }: ChatSummary, head: ChatHead, tap: Tap): Promise<AgentRun> {
     const agent = agentOfKind(agentKind);
     const { path, env, settings } = await this.#locate(agent);
     const launch = agent.launch({
       resume: head.sessionInit?.agentSessionID ?? null,
-      model: head.configuration.model || settings.model.trim() || null,
+      model: head.configuration.modelChoice || head.configuration.model || settings.model.trim() || null,
       permissionMode: head.configuration.permissionMode ?? settings.permissionMode,
     });
     const terminal = new PtyTerminal(
@@ -69,13 +74,22 @@ export class Launcher {
       },
       this.#folders.runs,
       this.#settings().saveRawStreams
-        ? fileTap(join(this.#folders.rawStreams, id), this.#onError)
-        : undefined,
+        ? [tap, fileTap(join(this.#folders.rawStreams, id), this.#onError)]
+        : [tap],
     );
     return {
       session: dialogueSessionFactory(id, terminal, agentKind),
       hasDetachedProcesses: () => terminal.hasDetachedProcesses(),
     };
+  }
+
+  /** The environment for the user's own commands. */
+  async environment(disturbing: readonly string[] = []): Promise<Environment> {
+    return agentEnvironment(
+      await (this.#loginEnvironment ??= readLoginEnvironment()),
+      process.env,
+      disturbing,
+    );
   }
 
   detect(): Promise<AgentDetection[]> {
@@ -99,9 +113,9 @@ export class Launcher {
 
   async #locate(agent: AgentDefinition) {
     const settings = this.#settings().agents[agent.profile.kind] ?? AgentSettings.parse({});
-    const login = await (this.#loginEnvironment ??= readLoginEnvironment());
+
     const env = {
-      ...agentEnvironment(login, process.env, agent.disturbingVariables),
+      ...(await this.environment(agent.disturbingVariables)),
       ...(parseEnv(settings.env) as Environment),
     };
     try {

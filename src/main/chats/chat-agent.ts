@@ -132,6 +132,10 @@ export class ChatAgent {
       // `end` may have been called while the launch was being prepared.
       if (this.#ending) void session.terminate();
       await started;
+      // The mode and the model were given at launch.
+      const { effort, extraFolders } = this.#dependencies.log.head.configuration;
+      if (effort || extraFolders?.length)
+        await Promise.race([session.configure({ effort, extraFolders }), deadline.promise]);
       if (this.#running !== running || this.#ending)
         throw new AgentError({ kind: 'refused', message: 'The agent ended while it was starting.' });
       return (this.#readySession = session);

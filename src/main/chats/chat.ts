@@ -6,6 +6,7 @@ import {
   type ApprovalID,
   type AssistantError,
   type ChatHead,
+  type ChatOptions,
   closingEvents,
   type EventBody,
   isBusy,
@@ -15,11 +16,13 @@ import {
 import { agentOfKind } from '@parley/agent-chat/agents';
 import type { ChatSummary } from '../../preload/contract.ts';
 import type { AgentRun } from '../agents/launcher.ts';
+import type { Tap } from '../terminal/pty-terminal.ts';
+import { Traffic } from '../terminal/traffic.ts';
 import { ChatAgent } from './chat-agent.ts';
 import type { ChatLog } from './chat-log.ts';
 
 export interface ChatDependencies {
-  prepare(summary: ChatSummary, head: ChatHead): Promise<AgentRun>;
+  prepare(summary: ChatSummary, head: ChatHead, tap: Tap): Promise<AgentRun>;
   isTrusted(folder: string): boolean;
   costLimitUSD(): number | null;
   storageError(): AssistantError | null;
@@ -29,6 +32,7 @@ export interface ChatDependencies {
 export class Chat {
   readonly log: ChatLog;
   readonly agent: ChatAgent;
+  readonly traffic = new Traffic();
 
   readonly #dependencies: ChatDependencies;
   readonly #commands = new RecentIDs(100);
@@ -41,26 +45,26 @@ export class Chat {
     this.#dependencies = dependencies;
     this.agent = new ChatAgent({
       log,
-      prepare: (head) => dependencies.prepare(log.summary, head),
+      prepare: (head) => dependencies.prepare(log.summary, head, this.traffic.tap()),
       changed: () => void this.#deliverNext(),
     });
   }
 
   async startAgent(): Promise<void> {
-    this.#checkCanRun();
+    this.checkCanRun();
     await this.agent.start();
   }
 
   /** Sends now if it can, and otherwise queues. Rejects, keeping nothing, if the agent cannot be reached. */
   async send(commandID: string, input: readonly AgentInput[]): Promise<void> {
     if (this.#commands.isRepeat(commandID)) return;
-    const { openTurn, queue, isQueuePaused } = this.log.head;
-    const isNext = !openTurn && !this.#isDelivering && (queue.length === 0 || isQueuePaused);
+    const { queue, isQueuePaused } = this.log.head;
+    const isNext = this.#isFree && (queue.length === 0 || isQueuePaused);
     if (isNext) this.#checkCanSend();
     if (isNext && this.agent.session) return this.#deliver(null, input);
 
     // Through the queue even when the wait is only for the agent to start, so that it is on disk meanwhile.
-    this.#record({ type: 'messageQueued', message: { id: commandID, input } });
+    this.#record({ type: 'messageQueued', message: { id: commandID, input, isSteering: false } });
     if (!isNext) return;
     try {
       await this.#deliver(commandID, input);
@@ -69,6 +73,20 @@ export class Chat {
     }
   }
 
+  /** Gives a prompt to the agent during its turn. It stays in the queue, marked, until the agent has read it. */
+  async steer(commandID: string, input: readonly AgentInput[]): Promise<void> {
+    const { session } = this.agent;
+    if (!session || !this.log.head.openTurn) return this.send(commandID, input);
+    if (this.#commands.isRepeat(commandID)) return;
+    this.#checkCanSend();
+    this.#record({ type: 'messageQueued', message: { id: commandID, input, isSteering: true } });
+    await session.steer(...input).catch((error: unknown) => {
+      this.#record({ type: 'messageDequeued', id: commandID });
+      throw error;
+    });
+  }
+
+  /** Takes back a message that has not gone to the agent. */
   dequeue(id: string): boolean {
     if (!this.#isQueued(id)) return false;
     this.#record({ type: 'messageDequeued', id });
@@ -96,8 +114,10 @@ export class Chat {
     if (request) await this.agent.session?.approve(request, decision);
   }
 
-  async setPermissionMode(permissionMode: string): Promise<void> {
+  async configure(options: ChatOptions): Promise<void> {
+    const { permissionMode } = options;
     if (
+      permissionMode !== undefined &&
       !agentOfKind(this.log.summary.agentKind).profile.permissionModes.some(({ id }) => id === permissionMode)
     ) {
       throw new AgentError({
@@ -105,8 +125,8 @@ export class Chat {
         message: `“${permissionMode}” is not a mode that Parley offers.`,
       });
     }
-    if (this.agent.isAbsent) this.#record({ type: 'configuration', configuration: { permissionMode } });
-    else await (await this.agent.start()).setPermissionMode(permissionMode);
+    if (this.agent.isAbsent) this.#record({ type: 'configuration', configuration: options });
+    else await (await this.agent.start()).configure(options);
   }
 
   /** Settles what an earlier run of Parley left open. */
@@ -123,10 +143,16 @@ export class Chat {
     await this.log.flush();
   }
 
+  /** A steering message that the turn ended without reading is about to begin the next. */
+  get #isFree(): boolean {
+    const { openTurn, queue } = this.log.head;
+    return !openTurn && !this.#isDelivering && !queue.some(({ isSteering }) => isSteering);
+  }
+
   async #deliverNext(): Promise<void> {
-    const { openTurn, queue, isQueuePaused } = this.log.head;
+    const { queue, isQueuePaused } = this.log.head;
     const [next] = queue;
-    if (!next || openTurn || isQueuePaused || this.#isDelivering) return;
+    if (!next || isQueuePaused || !this.#isFree) return;
     try {
       this.#checkCanSend();
       await this.#deliver(next.id, next.input);
@@ -160,7 +186,7 @@ export class Chat {
     }
   }
 
-  #checkCanRun(): void {
+  checkCanRun(): void {
     const { folder } = this.log.summary;
     const storageError = this.#dependencies.storageError();
     if (storageError) throw new AgentError(storageError);
@@ -173,7 +199,7 @@ export class Chat {
   }
 
   #checkCanSend(): void {
-    this.#checkCanRun();
+    this.checkCanRun();
     const [limit, spent] = [this.#dependencies.costLimitUSD(), this.log.head.costUSD];
     if (limit === null || spent === null || spent < limit || this.#isLimitWaived) return;
     throw new AgentError({
@@ -183,7 +209,7 @@ export class Chat {
   }
 
   #isQueued(id: string): boolean {
-    return this.log.head.queue.some((message) => message.id === id);
+    return this.log.head.queue.some((message) => message.id === id && !message.isSteering);
   }
 
   #pauseQueue(): void {

@@ -27,7 +27,7 @@ export function manageQuitting(
   async function end(): Promise<void> {
     if (phase === 'ending' || phase === 'ended') return;
     phase = 'ending';
-    await workspace.chats.shutDown().catch(logError);
+    await Promise.all([workspace.chats.shutDown(), workspace.shellCommands.stopAll()]).catch(logError);
     phase = 'ended';
     app.quit();
   }

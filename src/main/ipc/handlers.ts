@@ -1,13 +1,20 @@
-import { resolve } from 'node:path';
+import { writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, resolve } from 'node:path';
 import type { SessionID } from '@parley/agent-chat';
 import { nativeTheme } from 'electron';
+import type { Environment } from '../agents/environment.ts';
 import type { Chat } from '../chats/chat.ts';
 import { fullOutput } from '../files/full-output.ts';
+import { listFiles } from '../files/list-files.ts';
 import { openFile, openLink } from '../files/open.ts';
 import { previewEdit } from '../files/preview-edit.ts';
+import { realFolder } from '../files/real-folder.ts';
 import type { AppWindow } from '../window/app-window.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Handlers } from './serve.ts';
+
+const PROMPTS_REMEMBERED = 200;
 
 export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Handlers, 'revealData'> {
   const { chats } = workspace;
@@ -18,10 +25,20 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
     async (payload: Payload): Promise<Result> =>
       act(await chats.get(payload.chatID), payload);
 
+  const inTrustedFolder = <Payload extends { chatID: SessionID }, Result>(
+    act: (folder: string, env: Environment, payload: Payload) => Promise<Result>,
+  ) =>
+    withChat(async (chat, payload: Payload) => {
+      chat.checkCanRun();
+      return act(chat.log.summary.folder, await workspace.launcher.environment(), payload);
+    });
+
   return {
     workspace() {
       // Only a page that has just loaded asks for this.
       chats.detachAll();
+      // Nobody is left to take their output.
+      void workspace.shellCommands.stopAll();
       window.pageIsListening();
       return workspace.state;
     },
@@ -54,11 +71,37 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
     send: withChat((chat, { commandID, input }) => chat.send(commandID, input)),
     interrupt: withChat((chat) => chat.interrupt()),
     approve: withChat((chat, { approvalID, decision }) => chat.approve(approvalID, decision)),
-    setPermissionMode: withChat((chat, { mode }) => chat.setPermissionMode(mode)),
+    steer: withChat((chat, { commandID, input }) => chat.steer(commandID, input)),
+    stopTask: withChat((chat, { taskID }) => chat.agent.session?.stopTask(taskID)),
+    configure: withChat((chat, { options }) => chat.configure(options)),
     dequeue: withChat((chat, { messageID }) => chat.dequeue(messageID)),
     resumeQueue: withChat((chat) => chat.resumeQueue()),
     waiveCostLimit: withChat((chat) => chat.waiveCostLimit()),
 
+    async addAttachment({ chatID, input }) {
+      const { attachments = [] } = await workspace.journal.view(chatID);
+      await chats.saveView(chatID, { attachments: [...attachments, input] });
+    },
+    promptHistory({ chatID }) {
+      const folder = workspace.folderOf(chatID);
+      const ids = chats.summaries.filter((chat) => chat.folder === folder).map(({ id }) => id);
+      return workspace.journal.latestPrompts(ids, PROMPTS_REMEMBERED);
+    },
+    listFiles: inTrustedFolder(listFiles),
+    runShellCommand: inTrustedFolder((folder, env, { id, command }) =>
+      workspace.shellCommands.run(id, command, folder, env),
+    ),
+    stopShellCommand: ({ id }) => workspace.shellCommands.stop(id),
+    async chooseFolder({ chatID, path }) {
+      const chosen = path?.replace(/^~(?=\/|$)/, homedir()) ?? (await window.pickFolder());
+      return chosen ? realFolder(resolve(workspace.folderOf(chatID), chosen)) : null;
+    },
+
+    traffic: withChat((chat, { after }) => chat.traffic.since(after)),
+    async saveFile({ name, text }) {
+      const path = await window.pickFileToSave(basename(name));
+      if (path) await writeFile(path, text);
+    },
     previewEdit: withChat(({ log }, { approvalID }) =>
       previewEdit(log.summary.folder, log.head.approvals.find(({ id }) => id === approvalID)?.detail),
     ),

@@ -1,4 +1,4 @@
-import type { SessionID } from '@parley/agent-chat';
+import { isTooLongToEdit, type SessionID } from '@parley/agent-chat';
 import type { ChatSummary, Snapshot, StoredPage } from '../../preload/contract.ts';
 import type { ChatView } from '../../preload/chat-view.ts';
 import type { Batch, Body } from './batch.ts';
@@ -135,6 +135,19 @@ export class JournalStore {
         toolCallID,
       )
       .at(-1);
+  }
+
+  /** The first message of each of these chats' latest turns, newest first. */
+  latestPrompts(chatIDs: readonly string[], limit: number): string[] {
+    const rows = this.#database.all<{ text: string | null }>(
+      `SELECT (SELECT json ->> '$.input[#-1].text' FROM (SELECT json FROM events WHERE chat = turns.chat AND turn = turns.key LIMIT 2)
+               WHERE json ->> '$.type' = 'userMessage') AS text
+       FROM (SELECT key, chat FROM turns WHERE chat IN (SELECT key FROM chats WHERE id IN (SELECT value FROM json_each(?)))
+             ORDER BY key DESC LIMIT ?) AS turns`,
+      JSON.stringify(chatIDs),
+      limit,
+    );
+    return [...new Set(rows.flatMap(({ text }) => (text && !isTooLongToEdit(text) ? text : [])))];
   }
 
   markDeleted(chatID: string, isDeleted: boolean): void {

@@ -9,7 +9,7 @@ import { afterAll, expect, test, vi } from 'vitest';
 import { ProcessFamily } from './process-family.ts';
 import { listProcesses } from './process-table.ts';
 import { PtyTerminal } from './pty-terminal.ts';
-import { endLeftoverRuns } from './stderr-file.ts';
+import { endLeftoverRuns } from './leftovers.ts';
 
 const runs = mkdtempSync(join(tmpdir(), 'parley-runs-'));
 afterAll(() => rmSync(runs, { recursive: true }));

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { rm } from 'node:fs/promises';
+
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import type { TerminalExit, TerminalSession } from '@parley/agent-chat';
 import type { IPty } from 'node-pty';
 import { OWNER_VARIABLE, ProcessFamily } from './process-family.ts';
-import { readTail } from './stderr-file.ts';
+import { StderrFile } from './stderr-file.ts';
 
 export interface Launch {
   readonly executable: string;
@@ -18,6 +18,7 @@ export interface Launch {
 /** Sees the traffic in both directions, without a say in it. */
 export interface Tap {
   stdout(bytes: Uint8Array): void;
+  stderr?(bytes: Uint8Array): void;
   stdin(text: string): void;
   close(): void;
 }
@@ -50,20 +51,21 @@ export class PtyTerminal implements TerminalSession {
   readonly exit: Promise<TerminalExit>;
 
   readonly #launch: Launch;
-  readonly #tap: Tap | undefined;
+  readonly #taps: readonly Tap[];
   readonly #ownerID = randomUUID();
   readonly #family = new ProcessFamily(this.#ownerID);
   readonly #stderrPath: string;
   readonly #ready = Promise.withResolvers<void>();
   readonly #exited = Promise.withResolvers<{ exitCode: number; signal?: number | undefined }>();
+  #stderr: StderrFile | null = null;
   #pty: IPty | null = null;
   #isReady = false;
   #hasExited = false;
   #exitPoll: NodeJS.Timeout | undefined;
 
-  constructor(launch: Launch, runsFolder: string, tap?: Tap) {
+  constructor(launch: Launch, runsFolder: string, taps: readonly Tap[] = []) {
     this.#launch = launch;
-    this.#tap = tap;
+    this.#taps = taps;
     this.#stderrPath = join(runsFolder, this.#ownerID);
     this.exit = this.#cleanUpAfterExit();
   }
@@ -74,6 +76,9 @@ export class PtyTerminal implements TerminalSession {
       // Loaded here to keep a native module out of the app's start-up.
       const { spawn } = await import('node-pty');
       if (this.#hasExited) return;
+      this.#stderr = new StderrFile(this.#stderrPath, (bytes) =>
+        this.#taps.forEach((tap) => tap.stderr?.(bytes)),
+      );
       // `-p` keeps the user's BASH_ENV and exported functions out of the wrapper.
       this.#pty = spawn('/bin/bash', ['-p', '-c', WRAPPER, 'parley', this.#stderrPath, executable, ...args], {
         cwd,
@@ -92,7 +97,7 @@ export class PtyTerminal implements TerminalSession {
 
   write(text: string): void {
     if (this.#hasExited) return;
-    this.#tap?.stdin(text);
+    for (const tap of this.#taps) tap.stdin(text);
     this.#pty?.write(text);
   }
 
@@ -122,7 +127,7 @@ export class PtyTerminal implements TerminalSession {
       this.#isReady = true;
       this.#ready.resolve();
     }
-    this.#tap?.stdout(bytes);
+    for (const tap of this.#taps) tap.stdout(bytes);
     if (!this.rawStdout.push(bytes)) this.#pause();
   }
 
@@ -144,7 +149,7 @@ export class PtyTerminal implements TerminalSession {
     if (this.#hasExited) return;
     this.#hasExited = true;
     clearInterval(this.#exitPoll);
-    this.#tap?.close();
+
     this.rawStdout.push(null);
     this.#ready.resolve();
     this.#exited.resolve(exit);
@@ -153,12 +158,15 @@ export class PtyTerminal implements TerminalSession {
   /** Never rejects: whoever waits for the exit must hear of it even if the clean-up fails. */
   async #cleanUpAfterExit(): Promise<TerminalExit> {
     const { exitCode, signal } = await this.#exited.promise;
-    const [tail] = await Promise.allSettled([readTail(this.#stderrPath), this.#family.end()]);
-    await rm(this.#stderrPath, { force: true }).catch(() => {});
+    await this.#family.end().catch(() => {});
+    const stderrTail = await Promise.resolve()
+      .then(() => this.#stderr?.close() ?? '')
+      .catch(() => '');
+    for (const tap of this.#taps) tap.close();
     return {
       exitCode,
       signal: Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ?? null,
-      stderrTail: tail.status === 'fulfilled' ? tail.value : '',
+      stderrTail,
     };
   }
 }

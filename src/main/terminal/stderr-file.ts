@@ -1,34 +1,41 @@
-import { open, readdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { closeSync, type FSWatcher, openSync, readSync, rmSync, watch } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
-import { ProcessFamily } from './process-family.ts';
 
 const TAIL_BYTES = 4096;
+const READ_BYTES = 64 * 1024;
 
-/** The end of a program's stderr, as plain text. */
-export async function readTail(path: string): Promise<string> {
-  const file = await open(path, 'a+');
-  try {
-    const { size } = await file.stat();
-    const { buffer, bytesRead } = await file.read(
-      Buffer.alloc(TAIL_BYTES),
-      0,
-      TAIL_BYTES,
-      Math.max(0, size - TAIL_BYTES),
-    );
-    return stripVTControlCharacters(buffer.toString('utf8', 0, bytesRead)).trim();
-  } finally {
-    await file.close();
+/** The file that takes a program's stderr, followed as it grows. */
+export class StderrFile {
+  readonly #path: string;
+  readonly #descriptor: number;
+  readonly #watcher: FSWatcher;
+  readonly #onData: (bytes: Uint8Array) => void;
+  #tail = Buffer.alloc(0);
+
+  constructor(path: string, onData: (bytes: Uint8Array) => void) {
+    this.#path = path;
+    this.#onData = onData;
+    this.#descriptor = openSync(path, 'w+');
+    // A watcher that fails costs only timeliness: `close` reads what is left.
+    this.#watcher = watch(path, () => this.#read()).on('error', () => {});
   }
-}
 
-/** A stderr file is named for its owner and goes with it, so one that remains marks a run that Parley's crash cut short. */
-export async function endLeftoverRuns(runsFolder: string): Promise<void> {
-  const owners = await readdir(runsFolder);
-  await Promise.all(
-    owners.map(async (ownerID) => {
-      await new ProcessFamily(ownerID).end();
-      await rm(join(runsFolder, ownerID), { force: true });
-    }),
-  );
+  /** Removes the file, and returns its end as plain text. */
+  close(): string {
+    this.#watcher.close();
+    this.#read();
+    closeSync(this.#descriptor);
+    rmSync(this.#path, { force: true });
+    return stripVTControlCharacters(this.#tail.toString()).trim();
+  }
+
+  #read(): void {
+    for (let count = READ_BYTES; count === READ_BYTES;) {
+      const buffer = Buffer.allocUnsafe(READ_BYTES);
+      count = readSync(this.#descriptor, buffer);
+      const bytes = buffer.subarray(0, count);
+      this.#tail = Buffer.concat([this.#tail, bytes]).subarray(-TAIL_BYTES);
+      this.#onData(bytes);
+    }
+  }
 }

@@ -69,6 +69,10 @@ export class AppWindow extends EventEmitter<{ focus: []; closed: []; moved: [sta
     return filePaths[0];
   }
 
+  async pickFileToSave(defaultPath: string): Promise<string | undefined> {
+    return this.#window ? (await dialog.showSaveDialog(this.#window, { defaultPath })).filePath : undefined;
+  }
+
   #create(): void {
     const window = new BrowserWindow({
       ...boundsOnScreen(this.state),

@@ -6,6 +6,8 @@ const SCHEME = 'parley';
 const ORIGIN = `${SCHEME}://app`;
 export const PAGE_URL = `${ORIGIN}/index.html`;
 
+const DIAGRAM_URL = `${ORIGIN}/diagram.html`;
+
 const CONTENT_TYPES: Record<string, string> = {
   '.html': 'text/html',
   '.js': 'text/javascript',
@@ -18,15 +20,19 @@ const CONTENT_SECURITY_POLICY = [
   "script-src 'self' 'wasm-unsafe-eval'",
   "style-src 'self'",
   'img-src data:',
+  `frame-src ${DIAGRAM_URL}`,
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
 ].join('; ');
 
+/** Mermaid writes styles as it draws. In return its frame has no origin, and can reach nothing but its own scripts. */
+const DIAGRAM_POLICY = `sandbox allow-scripts; default-src 'none'; script-src ${ORIGIN}; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'`;
+
 /** Must run before the app is ready. */
 export function registerPageScheme(): void {
   protocol.registerSchemesAsPrivileged([
-    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true, corsEnabled: true } },
   ]);
 }
 
@@ -36,7 +42,9 @@ export function servePage(folder: string): void {
     const path = posix.normalize(new URL(url).pathname);
     const headers = {
       'content-type': CONTENT_TYPES[extname(path)] ?? 'text/plain',
-      'content-security-policy': CONTENT_SECURITY_POLICY,
+      'content-security-policy': url === DIAGRAM_URL ? DIAGRAM_POLICY : CONTENT_SECURITY_POLICY,
+      // The diagram's frame has no origin, so to it even its own scripts are foreign.
+      'access-control-allow-origin': '*',
     };
     return readFile(join(folder, path)).then(
       (body) => new Response(body, { headers }),
@@ -61,7 +69,7 @@ export function servePage(folder: string): void {
 
   app.on('web-contents-created', (_, contents) => {
     contents.on('will-frame-navigate', (event) => {
-      if (event.url !== PAGE_URL) event.preventDefault();
+      if (event.url !== (event.isMainFrame ? PAGE_URL : DIAGRAM_URL)) event.preventDefault();
     });
     contents.setWindowOpenHandler(() => ({ action: 'deny' }));
   });

@@ -1,4 +1,4 @@
-import { realpath, rm, stat } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { SessionID } from '@parley/agent-chat';
@@ -8,7 +8,9 @@ import type { Settings } from '../../preload/settings.ts';
 import { checkAgentSettings, Launcher } from '../agents/launcher.ts';
 import { Chats } from '../chats/chats.ts';
 import type { DataFolder } from '../data-folder.ts';
+import { realFolder } from '../files/real-folder.ts';
 import type { Journal } from '../journal/journal.ts';
+import { ShellCommands } from '../shell/shell-commands.ts';
 import { Preferences } from './preferences.ts';
 
 export interface WorkspaceDependencies {
@@ -24,6 +26,7 @@ export interface WorkspaceDependencies {
 export class Workspace {
   readonly chats: Chats;
   readonly launcher: Launcher;
+  readonly shellCommands: ShellCommands;
   readonly preferences: Preferences;
   readonly journal: Journal;
   readonly #dependencies: WorkspaceDependencies;
@@ -45,9 +48,10 @@ export class Workspace {
     this.journal = journal;
     this.preferences = preferences;
     this.launcher = new Launcher(folders, () => this.settings, logError);
+    this.shellCommands = new ShellCommands(folders.runs);
     this.chats = new Chats({
       journal,
-      prepare: (summary, head) => this.launcher.prepare(summary, head),
+      prepare: (summary, head, tap) => this.launcher.prepare(summary, head, tap),
       isTrusted: (folder) => preferences.get('trustedFolders').includes(folder),
       costLimitUSD: () => this.settings.costLimitUSD,
       isInSight: (id) => this.isInSight(id),
@@ -88,10 +92,7 @@ export class Workspace {
   }
 
   async openFolder(path: string): Promise<void> {
-    // Trust is given to a place, so a link is followed before anything is asked or stored.
-    const folder = await realpath(path).catch(() => Promise.reject(new Error(`${path} does not exist.`)));
-    if (!(await stat(folder)).isDirectory()) throw new Error(`${path} is not a folder.`);
-    await this.reveal(await this.chats.create(folder, AGENTS[0].profile.kind));
+    await this.reveal(await this.chats.create(await realFolder(path), AGENTS[0].profile.kind));
   }
 
   /** Makes the window show a chat. */

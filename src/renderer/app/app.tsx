@@ -1,6 +1,6 @@
 import { DatabaseZap } from 'lucide-react';
 import { type ReactNode, useLayoutEffect } from 'react';
-import { ChatPane } from '../chat/chat-pane.tsx';
+import { ChatPane, SidePane } from '../chat/chat-pane.tsx';
 import { useShownChat } from '../chat/shown-chat.ts';
 import { Palette } from '../commands/palette.tsx';
 import { isMac } from '../ipc/bridge.ts';
@@ -45,6 +45,7 @@ function Workspace(): ReactNode {
         {chat ? <ChatPane key={chat.id} chat={chat} /> : <Welcome />}
       </main>
 
+      {chat && <SidePane key={chat.id} chat={chat} />}
       {dialog === 'palette' && <Palette />}
       {dialog === 'settings' && <SettingsDialog />}
       {chatMenu && <ChatMenu {...chatMenu} />}

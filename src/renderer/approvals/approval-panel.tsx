@@ -10,6 +10,8 @@ import { approvalTitle } from './approval-title.ts';
 import styles from './approvals.module.css';
 import { QuestionForm } from './question-form.tsx';
 
+export const REQUEST_ID = 'request';
+
 /** The first pending request. It never takes the focus, so no keystroke meant for the draft can answer it. */
 export function ApprovalPanel(): ReactNode {
   const request = useChatState(({ pendingApproval }) => pendingApproval);
@@ -19,6 +21,11 @@ export function ApprovalPanel(): ReactNode {
 function Request({ request }: { request: ApprovalRequest }): ReactNode {
   const { folder, dispatch } = useChat();
   const count = useChatState(({ approvals }) => approvals.length);
+  const asker = useChatState(({ toolCalls }) => {
+    const parentID = request.toolCallID && toolCalls.get(request.toolCallID)?.parentToolUseID;
+    const parent = parentID ? toolCalls.get(parentID)?.detail : null;
+    return parent?.type === 'subagent' ? parent.description : null;
+  });
   const formID = useId();
   const { detail, reason, alwaysScope } = request;
 
@@ -31,13 +38,15 @@ function Request({ request }: { request: ApprovalRequest }): ReactNode {
     event.detail < 2 && decide(decision);
 
   return (
-    <section className={styles.panel} aria-label="Request">
+    <section id={REQUEST_ID} className={styles.panel} aria-label="Request">
       <h2>
         <Hand />
         {approvalTitle(request, folder)}
-        {count > 1 && <small>1 of {count}</small>}
+        <small>
+          {[asker && `Asked by “${asker}”`, count > 1 && `1 of ${count}`].filter(Boolean).join(' · ')}
+        </small>
       </h2>
-      <div className={styles.subject}>
+      <div className={styles.subject} tabIndex={0}>
         {detail.type === 'questions' ? (
           <QuestionForm
             id={formID}
@@ -54,7 +63,13 @@ function Request({ request }: { request: ApprovalRequest }): ReactNode {
           className={styles.denial}
           action={(form) => decide({ type: 'deny', reason: form.get('reason') as string })}
         >
-          <input name="reason" aria-label="Reason for denying" placeholder="If not, say why (optional)" />
+          <input
+            name="reason"
+            aria-label="Reason for denying"
+            placeholder={
+              detail.type === 'proposal' ? 'If not, say what to change' : 'If not, say why (optional)'
+            }
+          />
           <Button type="submit" title={shortcutLabel('deny')}>
             Deny
           </Button>

@@ -14,6 +14,7 @@ import { Frame } from '../code/frame.tsx';
 import { revealInvisible } from '../code/invisible.ts';
 import { request as ask } from '../ipc/bridge.ts';
 import { Markdown } from '../markdown/markdown.tsx';
+import { Arguments } from '../tools/arguments.tsx';
 import styles from './approvals.module.css';
 
 /** Exactly what would happen, whole. */
@@ -21,15 +22,14 @@ export function ApprovalSubject({ request: { id, detail, input } }: { request: A
   if (detail.type === 'edit')
     return <EditPreview approvalID={id} path={detail.path} change={detail.change} />;
   if (detail.type === 'proposal') return <Markdown text={detail.markdown} />;
-  const [text, language] =
-    detail.type === 'command'
-      ? [detail.command, 'shell']
-      : detail.type === 'fetch'
-        ? [detail.url, 'text']
-        : [JSON.stringify(input, null, 2), 'json'];
+
   return (
     <Frame>
-      <CodeView text={revealInvisible(text)} language={language} isWhole />
+      {detail.type === 'command' ? (
+        <CodeView text={revealInvisible(detail.command)} language="shell" isWhole />
+      ) : (
+        <Arguments input={input} isWhole />
+      )}
     </Frame>
   );
 }

@@ -15,7 +15,12 @@ export function approvalTitle({ detail, toolName }: ApprovalRequest, folder: str
       return detail.questions.length === 1 ? 'A question for you' : 'Questions for you';
     case 'proposal':
       return 'Go ahead with this plan?';
+    case 'mcp':
+      return `Use ${detail.tool} from the MCP server ${detail.server}?`;
+    case 'skill':
+      return `Use the skill ${detail.name}?`;
     case 'search':
+      return detail.scope === 'web' ? 'Search the web?' : 'Search these files?';
     case 'subagent':
     case 'plan':
     case 'generic':

@@ -3,13 +3,15 @@ import { useStore } from 'zustand';
 import { ApprovalPanel } from '../approvals/approval-panel.tsx';
 import { Composer } from '../composer/composer.tsx';
 import { Queue } from '../composer/queue.tsx';
-import { Inspector } from '../inspector/inspector.tsx';
+import { RunningShellCommands } from '../composer/shell-commands.tsx';
 import { Announcer } from '../status/announcer.tsx';
 import { Banners, CommandError } from '../status/banners.tsx';
 import { StatusStrip } from '../status/status-strip.tsx';
+import { BackgroundTasks, CurrentPlan } from '../status/work.tsx';
 import { Transcript } from '../transcript/transcript.tsx';
 import { baseName } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
+import { onDemand } from '../ui/on-demand.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import styles from './chat-pane.module.css';
 import { ChatContext, useChat, useChatState } from './context.ts';
@@ -29,6 +31,14 @@ export function ChatPane({ chat }: { chat: OpenChat }): ReactNode {
       )}
     </ChatContext>
   );
+}
+
+const Inspector = onDemand(() => import('../inspector/inspector.tsx'));
+
+/** The pane beside the chat. */
+export function SidePane({ chat }: { chat: OpenChat }): ReactNode {
+  const isOpen = useStore(chat.store, ({ isStreamInspectorOpen }) => isStreamInspectorOpen);
+  return <ChatContext value={chat}>{isOpen && <Inspector />}</ChatContext>;
 }
 
 function AttachedChat(): ReactNode {
@@ -54,6 +64,9 @@ function AttachedChat(): ReactNode {
         <div className={styles.notices}>
           {!isTrusted && !isEmpty && <TrustBanner />}
           <Banners />
+          <CurrentPlan />
+          <BackgroundTasks />
+          <RunningShellCommands />
           <Queue />
         </div>
         <ApprovalPanel />
@@ -61,7 +74,6 @@ function AttachedChat(): ReactNode {
         <StatusStrip />
       </div>
       <Announcer />
-      <Inspector />
     </>
   );
 }

@@ -3,6 +3,7 @@ import {
   AgentChatFeature,
   AgentChatRunner,
   type AgentChatState,
+  type AgentInput,
   closingEvents,
   isBusy,
   type SessionID,
@@ -20,8 +21,12 @@ import { type HistoryReceiver, remoteSessionFactory } from './remote-session.ts'
 /** Past this much live history, a view that follows the end lets go of its older turns. */
 const MAX_LIVE_CHARACTERS = 32 * 1024 * 1024;
 
-export interface ViewState extends Required<Pick<ChatView, 'expanded' | 'isCostAlertDismissed'>> {
+export interface ViewState extends Required<
+  Pick<ChatView, 'expanded' | 'isCostAlertDismissed' | 'dismissedServers'>
+> {
   readonly isAttached: boolean;
+  /** A command that the user typed, and that only the agent's terminal UI has. */
+  readonly terminalCommand: string | null;
 }
 
 /** The chat in the window: its reducer, and what the window remembers of it. */
@@ -31,12 +36,15 @@ export class OpenChat implements HistoryReceiver {
   readonly store: StoreApi<AgentChatState>;
   readonly view = createStore<ViewState>(() => ({
     isAttached: false,
+    terminalCommand: null,
+    dismissedServers: '',
     expanded: {},
     isCostAlertDismissed: false,
   }));
   readonly dispatch: (action: AgentChatAction) => void;
   /** Where the user is reading. Null at the end. */
   position: ChatView['position'] = null;
+  lastOutputAt = Date.now();
 
   readonly #runner: AgentChatRunner<HistoryReceiver>;
   readonly #stopWatchingStorage: () => void;
@@ -68,9 +76,13 @@ export class OpenChat implements HistoryReceiver {
     this.#runner.terminate().catch(reportFailure);
   }
 
-  changeView(change: Partial<Omit<ViewState, 'isAttached'>>): void {
+  changeView(change: Partial<Pick<ViewState, keyof ViewState & keyof ChatView>>): void {
     this.view.setState(change);
     this.#save(change);
+  }
+
+  attach(input: AgentInput): void {
+    this.dispatch({ type: 'attachmentsChanged', attachments: [...this.store.getState().attachments, input] });
   }
 
   savePosition(): void {
@@ -119,12 +131,13 @@ export class OpenChat implements HistoryReceiver {
       position = null,
       expanded = {},
       isCostAlertDismissed = false,
+      dismissedServers = '',
     } = view;
     this.position = this.#savedPosition = position;
     this.dispatch({ type: 'inputChanged', text: inputDraft });
     this.dispatch({ type: 'attachmentsChanged', attachments });
     this.dispatch({ type: 'scrollReachedBottom', isAtBottom: position === null });
-    this.view.setState({ isAttached: true, expanded, isCostAlertDismissed });
+    this.view.setState({ isAttached: true, expanded, isCostAlertDismissed, dismissedServers });
   }
 
   earlier(beforeTurnID: TurnID, { events, hasEarlierTurns }: StoredPage): void {
@@ -133,6 +146,7 @@ export class OpenChat implements HistoryReceiver {
   }
 
   accepts(characters: number): boolean {
+    this.lastOutputAt = Date.now();
     this.#liveCharacters += characters;
     const holdsTooMuch =
       this.#liveCharacters > MAX_LIVE_CHARACTERS && this.store.getState().scrollAnchorAtBottom;

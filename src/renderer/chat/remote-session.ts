@@ -5,6 +5,7 @@ import {
   type AgentKind,
   type ApprovalDecision,
   type ApprovalRequest,
+  type ChatOptions,
   type DialogueSessionFactory,
   EventQueue,
   type SessionID,
@@ -64,8 +65,16 @@ class RemoteSession implements AgentChatSession {
     return request('approve', { chatID: this.id, approvalID: id, decision });
   }
 
-  setPermissionMode(mode: string): Promise<void> {
-    return request('setPermissionMode', { chatID: this.id, mode });
+  steer(...input: AgentInput[]): Promise<void> {
+    return request('steer', { chatID: this.id, commandID: crypto.randomUUID(), input });
+  }
+
+  stopTask(taskID: string): Promise<void> {
+    return request('stopTask', { chatID: this.id, taskID });
+  }
+
+  configure(options: ChatOptions): Promise<void> {
+    return request('configure', { chatID: this.id, options });
   }
 
   /** Detaches. The agent works on. */

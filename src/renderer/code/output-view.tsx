@@ -24,8 +24,15 @@ const COLOURS: Record<string, string> = {
   black: '--muted',
 };
 
-export function OutputView({ text, isWhole }: LineListProps & { text: string }): ReactNode {
-  const lines = useMemo(() => displayLines(text), [text]);
+/** How much of a running command's output is in view. */
+const LIVE_LINES = 10;
+
+export function OutputView({
+  text,
+  isWhole,
+  showsEnd,
+}: LineListProps & { text: string; showsEnd?: boolean }): ReactNode {
+  const lines = useMemo(() => displayLines(text).slice(showsEnd ? -LIVE_LINES : 0), [text, showsEnd]);
   return (
     <LineList lines={lines} isWhole={isWhole}>
       {(index) => (

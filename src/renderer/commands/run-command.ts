@@ -1,6 +1,9 @@
 import type { CommandID } from '../../preload/commands.ts';
 import type { ChatSummary } from '../../preload/contract.ts';
+import { REQUEST_ID } from '../approvals/approval-panel.tsx';
 import { useShownChat } from '../chat/shown-chat.ts';
+import { focusComposer } from '../composer/focus.ts';
+import { submitDraft } from '../composer/submit.ts';
 import { reportFailure, tell } from '../ipc/tell.ts';
 import {
   deleteChat,
@@ -39,11 +42,23 @@ const ACTIONS: Record<CommandID, () => void> = {
   toggleArchived: () => usePanels.setState(({ showsArchived }) => ({ showsArchived: !showsArchived })),
   largerText: () => resizeText(1),
   smallerText: () => resizeText(-1),
-  openStreamInspector: () => openChat()?.dispatch({ type: 'openStreamInspector' }),
+  focusTranscript: () => document.querySelector<HTMLElement>('[role=log]')?.focus(),
+  focusComposer,
+  openStreamInspector() {
+    const chat = openChat();
+    chat?.dispatch({
+      type: chat.store.getState().isStreamInspectorOpen ? 'closeStreamInspector' : 'openStreamInspector',
+    });
+  },
   nextNeedingUser: showNextNeedingUser,
   nextChat: () => showNeighbour('next'),
   previousChat: () => showNeighbour('previous'),
   stop: () => openChat()?.dispatch({ type: 'interruptTurn' }),
+  steer() {
+    const chat = openChat();
+    if (chat) submitDraft(chat, 'steerWithDraft');
+  },
+  focusRequest: () => document.querySelector<HTMLElement>(`#${REQUEST_ID} input`)?.focus(),
   allow() {
     const request = openChat()?.store.getState().pendingApproval;
     // A question needs an answer, not leave.

@@ -9,7 +9,7 @@ export function shortcutLabel(id: CommandID): string {
   const parts = shortcut.split('+');
   return [
     ...Object.entries(MAC_SYMBOLS).flatMap(([name, symbol]) => (parts.includes(name) ? symbol : [])),
-    parts.at(-1),
+    parts.at(-1)?.replace('Enter', '↩'),
   ].join('');
 }
 
@@ -21,6 +21,6 @@ export function matchesShortcut(event: KeyboardEvent, shortcut: string): boolean
     event.shiftKey === parts.includes('Shift') &&
     event.altKey === parts.includes('Alt') &&
     // With Option held, a Mac reports another character, so the key's place is all there is to go by.
-    (event.key.toUpperCase() === key || (event.altKey && event.code === `Key${key}`))
+    (event.key.toUpperCase() === key?.toUpperCase() || (event.altKey && event.code === `Key${key}`))
   );
 }

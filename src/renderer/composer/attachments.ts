@@ -1,4 +1,6 @@
 import { type AgentInput, MAX_ATTACHMENT_BYTES } from '@parley/agent-chat';
+import type { OpenChat } from '../chat/open-chat.ts';
+import { reportFailure } from '../ipc/tell.ts';
 import { countOf } from '../ui/format.ts';
 
 const BINARY_TYPES = /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/;
@@ -7,7 +9,7 @@ export const overLimit = (name: string): Error =>
   new Error(`${name} is over the limit of 20 MiB for an attachment.`);
 
 /** Images and PDFs go as they are. Any other file must be text, and goes as text under its name. */
-export async function attachmentOf(file: File): Promise<AgentInput> {
+async function attachmentOf(file: File): Promise<AgentInput> {
   if (file.size > MAX_ATTACHMENT_BYTES) throw overLimit(file.name);
   const bytes = await file
     .bytes()
@@ -24,6 +26,10 @@ export async function attachmentOf(file: File): Promise<AgentInput> {
       `${file.name} cannot be attached: it is not UTF-8 text, a PDF, or a PNG, JPEG, GIF or WebP image.`,
     );
   }
+}
+
+export async function attachFiles(chat: OpenChat, files: readonly File[]): Promise<void> {
+  for (const file of files) await attachmentOf(file).then((input) => chat.attach(input), reportFailure);
 }
 
 export function describeInput(input: AgentInput): string {

@@ -1,26 +1,31 @@
-import { isBusy } from '@parley/agent-chat';
-import { ArrowUp, FileText, Square, X } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { useChat, useChatState } from '../chat/context.ts';
-import { IconButton } from '../ui/button.tsx';
-import layout from '../ui/layout.module.css';
 import { usePanels } from '../workspace/panels.ts';
 import { useAgentProfile, useWorkspace } from '../workspace/store.ts';
-import { describeInput } from './attachments.ts';
+import { Chips } from './chips.tsx';
 import styles from './composer.module.css';
-import { COMPOSER_ID, focusComposer } from './focus.ts';
+import { COMPOSER_ID } from './focus.ts';
+import { prepareFiles } from './mentions/find-files.ts';
+import { cycleMode } from './options.tsx';
+import { submitDraft } from './submit.ts';
+import { Suggestions, SUGGESTIONS_ID } from './suggestions.tsx';
+import { Toolbar } from './toolbar.tsx';
 import { useAttaching } from './use-attaching.ts';
+import { useCompletion } from './use-completion.ts';
+import { useHistory } from './use-history.ts';
 
 export function Composer(): ReactNode {
   const chat = useChat();
   const draft = useChatState(({ inputDraft }) => inputDraft);
-  const hasAttachments = useChatState(({ attachments }) => attachments.length > 0);
-  const canStop = useChatState(isBusy);
   const isTurnOpen = useChatState(({ openTurn }) => openTurn !== null);
   const agent = useAgentProfile(useChatState(({ agentKind }) => agentKind));
   const isRenaming = usePanels((panels) => panels.isRenaming);
   const field = useRef<HTMLTextAreaElement>(null);
-  const canSend = hasAttachments || draft.trim() !== '';
+  // Only typing opens the suggestions, so a recalled or restored draft does not.
+  const [typed, setTyped] = useState({ draft: '', caret: 0 });
+  const completion = useCompletion(field, draft, typed.draft === draft ? typed.caret : 0);
+  const onHistoryKey = useHistory();
+  const isSuggesting = completion.suggestions.length > 0;
 
   useAttaching(field);
   useEffect(() => {
@@ -29,84 +34,49 @@ export function Composer(): ReactNode {
     field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
   }, [isRenaming]);
 
-  function act(type: 'sendMessage' | 'interruptTurn'): void {
-    chat.dispatch({ type });
-    focusComposer();
+  function onOwnKey({ key, shiftKey, altKey, metaKey, ctrlKey }: KeyboardEvent): boolean {
+    const isSendKey = useWorkspace.getState().settings.sendKey === 'enter' || metaKey || ctrlKey;
+    if (key === 'Tab' && shiftKey) cycleMode(chat);
+    else if (key === 'Enter' && !shiftKey && !altKey && isSendKey) submitDraft(chat, 'sendMessage');
+    else return false;
+    return true;
   }
 
-  function onKeyDown(event: KeyboardEvent): void {
-    // During composition, Enter confirms an input method's candidate.
-    if (event.key !== 'Enter' || event.nativeEvent.isComposing || event.shiftKey || event.altKey) return;
-    if (useWorkspace.getState().settings.sendKey === 'modEnter' && !event.metaKey && !event.ctrlKey) return;
-    event.preventDefault();
-    act('sendMessage');
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
+    // During composition every key is the input method's: Enter confirms a candidate.
+    if (event.nativeEvent.isComposing || event.key === 'Process') return;
+    if (completion.onKeyDown(event) || onHistoryKey(event) || onOwnKey(event)) event.preventDefault();
+  }
+
+  function onChange({ value, selectionStart }: HTMLTextAreaElement): void {
+    // A sentence's first word is time enough to list the files that it may mention.
+    if (draft === '') prepareFiles(chat.id, chat.folder, 'ifUnlisted');
+    setTyped({ draft: value, caret: selectionStart });
+    chat.dispatch({ type: 'inputChanged', text: value });
+    chat.warmUp();
   }
 
   return (
     <div className={styles.composer}>
-      {hasAttachments && <Chips />}
-      <div className={styles.line}>
-        <textarea
-          ref={field}
-          id={COMPOSER_ID}
-          aria-label="Message"
-          placeholder={isTurnOpen ? 'Queue a follow-up' : `Ask ${agent?.name ?? 'the agent'}`}
-          value={draft}
-          onKeyDown={onKeyDown}
-          onChange={({ target }) => {
-            chat.dispatch({ type: 'inputChanged', text: target.value });
-            chat.warmUp();
-          }}
-        />
-        {canStop && (
-          <button
-            type="button"
-            className={styles.stop}
-            aria-label="Stop"
-            title="Stop (Esc)"
-            onClick={() => act('interruptTurn')}
-          >
-            <Square />
-          </button>
-        )}
-        {(canSend || !canStop) && (
-          <button
-            type="button"
-            className={styles.action}
-            aria-label={isTurnOpen ? 'Queue' : 'Send'}
-            disabled={!canSend}
-            onClick={() => act('sendMessage')}
-          >
-            <ArrowUp />
-          </button>
-        )}
-      </div>
+      {isSuggesting && <Suggestions {...completion} />}
+      <Chips />
+      <textarea
+        ref={field}
+        id={COMPOSER_ID}
+        aria-label="Message"
+        aria-autocomplete="list"
+        aria-controls={isSuggesting ? SUGGESTIONS_ID : undefined}
+        aria-activedescendant={isSuggesting ? `${SUGGESTIONS_ID}-${completion.activeIndex}` : undefined}
+        placeholder={isTurnOpen ? 'Queue a follow-up' : `Ask ${agent?.name ?? 'the agent'}, or type / @ !`}
+        value={draft}
+        onKeyDown={onKeyDown}
+        onChange={({ target }) => onChange(target)}
+        onSelect={({ currentTarget }) =>
+          currentTarget.selectionStart !== typed.caret && setTyped({ draft: '', caret: 0 })
+        }
+        onBlur={() => setTyped({ draft: '', caret: 0 })}
+      />
+      <Toolbar />
     </div>
-  );
-}
-
-function Chips(): ReactNode {
-  const { dispatch } = useChat();
-  const attachments = useChatState((state) => state.attachments);
-  return (
-    <ul className={styles.chips} aria-label="Attachments">
-      {attachments.map((input, index) => (
-        <li key={index} className={styles.chip}>
-          {input.type === 'attachment' && input.mimeType.startsWith('image/') ? (
-            <img alt="" src={`data:${input.mimeType};base64,${input.data}`} />
-          ) : (
-            <FileText />
-          )}
-          <span className={layout.truncated}>{describeInput(input)}</span>
-          <IconButton
-            icon={X}
-            label="Remove attachment"
-            onClick={() =>
-              dispatch({ type: 'attachmentsChanged', attachments: attachments.toSpliced(index, 1) })
-            }
-          />
-        </li>
-      ))}
-    </ul>
   );
 }

@@ -32,14 +32,30 @@ export function Queue(): ReactNode {
         <li key={message.id} className={styles.queued}>
           <CornerDownRight />
           <span className={layout.truncated}>{preview(message)}</span>
-          <small>{isPaused ? 'Paused' : 'Queued'}</small>
-          {isPaused && index === 0 && <Button onClick={() => tell('resumeQueue', { chatID })}>Resume</Button>}
-          <IconButton icon={Pencil} label="Edit" onClick={() => void edit(message).catch(reportFailure)} />
-          <IconButton
-            icon={X}
-            label="Remove"
-            onClick={() => tell('dequeue', { chatID, messageID: message.id })}
-          />
+          <small>
+            {message.isSteering
+              ? 'Steering: the agent reads it at its next step'
+              : isPaused
+                ? 'Paused'
+                : 'Queued'}
+          </small>
+          {!message.isSteering && (
+            <>
+              {isPaused && index === 0 && (
+                <Button onClick={() => tell('resumeQueue', { chatID })}>Resume</Button>
+              )}
+              <IconButton
+                icon={Pencil}
+                label="Edit"
+                onClick={() => void edit(message).catch(reportFailure)}
+              />
+              <IconButton
+                icon={X}
+                label="Remove"
+                onClick={() => tell('dequeue', { chatID, messageID: message.id })}
+              />
+            </>
+          )}
         </li>
       ))}
     </ul>

@@ -1,25 +1,20 @@
-import { type AgentInput, isTooLongToEdit, MAX_ATTACHMENT_BYTES } from '@parley/agent-chat';
+import { isTooLongToEdit, MAX_ATTACHMENT_BYTES } from '@parley/agent-chat';
 import { type RefObject, useEffect } from 'react';
 import { useChat } from '../chat/context.ts';
 import { reportFailure } from '../ipc/tell.ts';
-import { attachmentOf, overLimit } from './attachments.ts';
+import { attachFiles, overLimit } from './attachments.ts';
 
 /** Turns files that are pasted or dropped, and text too long to edit, into attachments. */
 export function useAttaching(field: RefObject<HTMLTextAreaElement | null>): void {
-  const { store, dispatch } = useChat();
+  const chat = useChat();
   useEffect(() => {
-    const attach = (input: AgentInput): void =>
-      dispatch({ type: 'attachmentsChanged', attachments: [...store.getState().attachments, input] });
-    async function attachFiles(files: File[]): Promise<void> {
-      for (const file of files) await attachmentOf(file).then(attach, reportFailure);
-    }
     // The text is taken before the field sees it, which would also change its line endings.
     function take(event: Event, text: string, files: File[] = []): void {
       if (files.length === 0 && !isTooLongToEdit(text)) return;
       event.preventDefault();
-      if (files.length > 0) void attachFiles(files);
+      if (files.length > 0) void attachFiles(chat, files);
       else if (text.length > MAX_ATTACHMENT_BYTES) reportFailure(overLimit('The text'));
-      else attach({ type: 'text', text });
+      else chat.attach({ type: 'text', text });
     }
     const takeTransfer = (event: Event, data: DataTransfer | null): void =>
       take(event, data?.getData('text/plain') ?? '', Array.from(data?.files ?? []));
@@ -35,5 +30,5 @@ export function useAttaching(field: RefObject<HTMLTextAreaElement | null>): void
       options,
     );
     return () => listening.abort();
-  }, [field, store, dispatch]);
+  }, [field, chat]);
 }

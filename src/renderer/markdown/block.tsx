@@ -2,10 +2,12 @@ import type { MarkedToken, Token, Tokens } from 'marked';
 import { Fragment, memo, type ReactNode } from 'react';
 import { CodeView } from '../code/code-view.tsx';
 import { Frame } from '../code/frame.tsx';
+import { Diagram } from '../diagrams/diagram.tsx';
+import { CopyButton } from '../ui/button.tsx';
 import { CARET } from './caret.tsx';
 import { inline } from './inline.tsx';
 import styles from './markdown.module.css';
-import { CodeBlock } from './pieces.ts';
+import { CodeBlock, isDiagram } from './pieces.ts';
 
 /** The window's title is its h1, and its panels have the h2s. */
 const HEADINGS = ['h3', 'h4', 'h5', 'h6'] as const;
@@ -40,9 +42,16 @@ export function block(token: MarkedToken, hasCaret: boolean): ReactNode {
     case 'table':
       return <Table table={token} />;
     case 'code':
+      if (isDiagram(token) && !hasCaret) return <Diagram source={token.text} />;
       return (
         <Frame>
-          <CodeView text={token.text} language={CodeBlock.languageOf(token)} isWhole />
+          <div>
+            <div className={styles.codeHeader}>
+              <span>{CodeBlock.languageOf(token)}</span>
+              <CopyButton label="Copy code" getText={() => token.text} />
+            </div>
+            <CodeView text={token.text} language={CodeBlock.languageOf(token)} isWhole />
+          </div>
         </Frame>
       );
     case 'hr':
@@ -104,7 +113,7 @@ const Row = memo(
 
 function Table({ table }: { table: Tokens.Table }): ReactNode {
   return (
-    <div className={styles.table}>
+    <div className={styles.table} tabIndex={0}>
       <table>
         <thead>
           <Row cells={table.header} />

@@ -1,7 +1,7 @@
 import type { Links, MarkedToken, Tokens } from 'marked';
 import { lex } from './lex.ts';
 import { mend } from './mend.ts';
-import { CodeBlock, type Piece } from './pieces.ts';
+import { CodeBlock, isDiagram, type Piece } from './pieces.ts';
 
 /** A fence at the margin, whose content can be taken as it comes. */
 const PLAIN_FENCE = /^(`{3,}|~{3,}).*\n/;
@@ -85,9 +85,12 @@ export class MarkdownStream {
     for (const [index, token] of visible.entries()) {
       const isGrowing = token === growing;
       const pieces =
-        token.type === 'code'
+        token.type === 'code' && !(isDiagram(token) && (!isGrowing || isClosed(token)))
           ? this.#codePieces(token, known[index], isGrowing)
-          : blockPieces(isGrowing ? mended(token, this.#tail, links) : [token], known[index]);
+          : blockPieces(
+              isGrowing && token.type !== 'code' ? mended(token, this.#tail, links) : [token],
+              known[index],
+            );
       for (const piece of pieces) (index < settledCount ? this.#settled : this.#tailPieces).push(piece);
     }
     // Only from settled blocks: a definition in the tail may be half written.
@@ -108,6 +111,8 @@ export class MarkdownStream {
     return block.pieces;
   }
 }
+
+const isClosed = ({ raw }: Tokens.Code): boolean => /\n {0,3}(```+|~~~+)\s*$/.test(raw);
 
 const noLinks = (): Links => Object.create(null) as Links;
 

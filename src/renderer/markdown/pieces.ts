@@ -15,6 +15,9 @@ export interface CodePiece {
 /** A row of the transcript. Its identity changes only when what it shows does. */
 export type Piece = { readonly type: 'block'; readonly token: MarkedToken } | CodePiece;
 
+/** A diagram streams as code, and is one block from when its fence closes. */
+export const isDiagram = (token: Tokens.Code): boolean => CodeBlock.languageOf(token) === 'mermaid';
+
 /** A code block that grows by the line, cut into pieces. */
 export class CodeBlock implements CodeSource {
   readonly language: string;

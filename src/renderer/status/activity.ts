@@ -1,9 +1,13 @@
-import type { ChatHead } from '@parley/agent-chat';
+import { type AgentChatState, isUnfinished, type ToolCall } from '@parley/agent-chat';
+import { describeCall } from '../tools/describe-call.ts';
 import { countOf } from '../ui/format.ts';
 
 export interface Activity {
   readonly label: string;
   readonly tone: 'working' | 'warning' | 'danger' | 'quiet';
+  readonly since: number | null;
+  /** Output should be arriving, so a pause in it is news. */
+  readonly expectsOutput?: boolean;
 }
 
 const TURN_LABELS = {
@@ -14,19 +18,44 @@ const TURN_LABELS = {
   compacting: 'Compacting the conversation',
 };
 
-/** What the agent is doing or waiting for, in a few words. */
-export function activityOf({
-  status,
-  openTurn,
-  apiRetry,
-  backgroundTasks,
-  queue,
-  isQueuePaused,
-}: ChatHead): Activity {
-  if (status.type === 'awaitingApproval') return { label: 'Waiting for you', tone: 'warning' };
-  if (openTurn) return { label: apiRetry ? 'Retrying' : TURN_LABELS[openTurn.activity], tone: 'working' };
-  if (queue.length > 0 && !isQueuePaused) return { label: 'Starting the agent', tone: 'working' };
+/** The agent waits for the first unfinished call of its last message. */
+function currentCall({ turns, transcript, toolCalls }: AgentChatState): ToolCall | undefined {
+  const entry = turns.at(-1)?.entries.findLast(({ type }) => type === 'message');
+  for (const segment of (entry?.type === 'message' && transcript.get(entry.messageID)?.content) || []) {
+    const call = segment.type === 'toolCall' ? toolCalls.get(segment.toolCallID) : undefined;
+    if (call && isUnfinished(call) && !call.isBackground) return call;
+  }
+  return undefined;
+}
+
+/** What the agent is doing or waiting for, and since when. */
+export function activityOf(state: AgentChatState, folder: string): Activity {
+  const { status, openTurn, apiRetry, backgroundTasks, queue, isQueuePaused, rateLimit } = state;
+  const working = (label: string, since: number | null = null): Activity => ({
+    label,
+    tone: 'working',
+    since,
+  });
+  if (status.type === 'awaitingApproval') return { label: 'Waiting for you', tone: 'warning', since: null };
+  if (openTurn) {
+    const { activity, activitySince } = openTurn;
+    if (apiRetry) return working('Retrying', activitySince);
+    const call = activity === 'usingTools' ? currentCall(state) : undefined;
+    if (!call)
+      return { ...working(TURN_LABELS[activity], activitySince), expectsOutput: activity === 'writing' };
+    const { verb, subject } = describeCall(call, folder);
+    return working(
+      `${verb} ${subject}`,
+      call.status.type === 'inProgress' ? call.status.startedAt : activitySince,
+    );
+  }
+  if (queue.length > 0 && !isQueuePaused) return working('Starting the agent');
   if (backgroundTasks.length > 0)
-    return { label: `${countOf(backgroundTasks.length, 'background task')} running`, tone: 'working' };
-  return status.type === 'error' ? { label: 'Failed', tone: 'danger' } : { label: 'Ready', tone: 'quiet' };
+    return working(`${countOf(backgroundTasks.length, 'background task')} running`);
+  if (status.type !== 'error') return { label: 'Ready', tone: 'quiet', since: null };
+  return {
+    label: rateLimit?.status === 'rejected' ? 'Limit reached' : 'Failed',
+    tone: 'danger',
+    since: null,
+  };
 }

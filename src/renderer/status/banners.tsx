@@ -1,13 +1,14 @@
 import { inputOfDraft, type RetryReason } from '@parley/agent-chat';
-import { CircleDollarSign, Gauge, RefreshCw } from 'lucide-react';
+import { CircleDollarSign, Gauge, RefreshCw, SquareTerminal, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useChat, useChatState } from '../chat/context.ts';
 import { tell } from '../ipc/tell.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Clock } from '../ui/clock.tsx';
-import { formatCost, formatSeconds, formatTime } from '../ui/format.ts';
+import { formatCost, formatMinutes, formatSeconds, formatTime } from '../ui/format.ts';
 import { Problem } from './problem.tsx';
+import { TerminalOffer } from './terminal-offer.tsx';
 
 const RETRY_CAUSES: Record<RetryReason, string> = {
   overloaded: 'The model is overloaded',
@@ -25,6 +26,8 @@ export function Banners(): ReactNode {
       <RetryBanner />
       <RateLimitBanner />
       <CostBanner />
+      <ServersBanner />
+      <TerminalBanner />
     </>
   );
 }
@@ -89,9 +92,65 @@ function RateLimitBanner(): ReactNode {
     <Banner icon={Gauge} tone={status === 'rejected' ? 'danger' : 'warning'} role="status">
       <p>
         <strong>{status === 'rejected' ? `You have reached ${name}.` : used}</strong>{' '}
-        {resetsAt && `Reset time: ${formatTime(resetsAt)}.`}
+        {resetsAt && (
+          <Clock>
+            {(now) =>
+              resetsAt > now
+                ? `It resets in ${formatMinutes(resetsAt - now)}, at ${formatTime(resetsAt)}.`
+                : 'It has reset since.'
+            }
+          </Clock>
+        )}
       </p>
     </Banner>
+  );
+}
+
+const SERVER_TROUBLES: Record<string, string> = {
+  failed: 'failed to start',
+  'needs-auth': 'needs you to sign in',
+};
+
+function ServersBanner(): ReactNode {
+  const chat = useChat();
+  const servers = useChatState(({ sessionInit }) => sessionInit?.mcpServers);
+  const dismissed = useStore(chat.view, ({ dismissedServers }) => dismissedServers);
+  const troubles = servers
+    ?.flatMap(({ name, status }) => (SERVER_TROUBLES[status] ? `“${name}” ${SERVER_TROUBLES[status]}` : []))
+    .join(', ');
+  if (!troubles || troubles === dismissed) return null;
+  return (
+    <Banner
+      icon={Unplug}
+      tone="warning"
+      role="status"
+      onDismiss={() => chat.changeView({ dismissedServers: troubles })}
+    >
+      <p>
+        <strong>MCP server {troubles}.</strong> The agent works without those tools.
+      </p>
+    </Banner>
+  );
+}
+
+function TerminalBanner(): ReactNode {
+  const { view } = useChat();
+  const command = useStore(view, ({ terminalCommand }) => terminalCommand);
+  return (
+    command && (
+      <Banner
+        icon={SquareTerminal}
+        tone="neutral"
+        role="status"
+        onDismiss={() => view.setState({ terminalCommand: null })}
+      >
+        <p>
+          <strong>{command}</strong> works only in the agent’s terminal UI. Open it with this, and type the
+          command there.
+        </p>
+        <TerminalOffer />
+      </Banner>
+    )
   );
 }
 

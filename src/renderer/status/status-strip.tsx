@@ -3,110 +3,128 @@ import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { useChat, useChatState } from '../chat/context.ts';
 import { Clock } from '../ui/clock.tsx';
-import { countOf, formatCost, formatSeconds, formatTokens } from '../ui/format.ts';
+import { countOf, formatCost, formatSeconds, formatTime, formatTokens } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
 import { Spinner } from '../ui/spinner.tsx';
 import { useAgentProfile, useWorkspace } from '../workspace/store.ts';
-import { type Activity, activityOf } from './activity.ts';
+import { activityOf } from './activity.ts';
 import styles from './status.module.css';
 
 const ICONS = { working: <Spinner />, warning: <Hand />, danger: <CircleAlert />, quiet: null };
+const NOTABLE_SILENCE_MS = 5000;
+const NEARLY_FULL = 0.8;
 
 export function StatusStrip(): ReactNode {
   return (
     <section className={styles.strip} aria-label="Status">
       <CurrentActivity />
-      <Figures />
-      <PermissionMode />
+      <UnknownLines />
+      <Context />
+      <Spending />
     </section>
   );
 }
 
 function CurrentActivity(): ReactNode {
-  const activity = useChatState(useShallow(activityOf));
-  const startedAt = useChatState(({ openTurn }) => openTurn?.startedAt);
+  const chat = useChat();
+  const { label, tone, since, expectsOutput } = useChatState(
+    useShallow((state) => activityOf(state, chat.folder)),
+  );
   const isBlocked = useChatState(
     ({ commandError }) => commandError !== null && commandError.kind !== 'refused',
   );
-  const { folder } = useChat();
-  const isTrusted = useWorkspace(({ trustedFolders }) => trustedFolders.includes(folder));
-  const { label, tone }: Activity =
-    activity.tone === 'quiet' && (isBlocked || !isTrusted)
-      ? { label: 'Not running', tone: 'quiet' }
-      : activity;
+  const isTrusted = useWorkspace(({ trustedFolders }) => trustedFolders.includes(chat.folder));
+
+  function time(now: number): string {
+    const silence = now - chat.lastOutputAt;
+    if (expectsOutput && silence >= NOTABLE_SILENCE_MS)
+      return `· nothing from the model for ${formatSeconds(silence)}`;
+    return since === null || now - since < 1000 ? '' : `· ${formatSeconds(now - since)}`;
+  }
   return (
     <span className={styles.activity} data-tone={tone}>
       {ICONS[tone]}
-      <span className={layout.truncated}>{label}</span>
-      {startedAt !== undefined && tone === 'working' && (
+      <span className={layout.truncated}>
+        {tone === 'quiet' && (isBlocked || !isTrusted) ? 'Not running' : label}
+      </span>{' '}
+      {since !== null && (
         <span>
-          · <Clock>{(now) => formatSeconds(now - startedAt)}</Clock>
+          <Clock>{time}</Clock>
         </span>
       )}
     </span>
   );
 }
 
-function Figures(): ReactNode {
+function UnknownLines(): ReactNode {
   const { dispatch } = useChat();
-  const { configuration, contextTokens, costUSD, rateLimit, unknownEventCount } = useChatState(
-    useShallow(({ configuration, contextTokens, costUSD, rateLimit, unknownEventCount }) => ({
-      configuration,
-      contextTokens,
-      costUSD,
-      rateLimit,
-      unknownEventCount,
-    })),
-  );
-  const hasOwnThreshold = useWorkspace(({ settings }) => settings.costAlertThresholdUSD !== null);
-  const showsPlan = configuration.billing === 'subscription' && !hasOwnThreshold;
-  const utilization = rateLimit?.utilization ?? null;
+  const count = useChatState(({ unknownEventCount }) => unknownEventCount);
   return (
-    <>
-      {unknownEventCount > 0 && (
-        <button type="button" onClick={() => dispatch({ type: 'openStreamInspector' })}>
-          {countOf(unknownEventCount, 'unknown line')}
-        </button>
-      )}
-      {configuration.model && <span className={styles.secondary}>{configuration.model}</span>}
-      {contextTokens !== null && (
-        <span className={styles.secondary}>{formatTokens(contextTokens)} context</span>
-      )}
-      {showsPlan && (
-        <span>
-          {utilization === null
-            ? 'Subscription'
-            : `${Math.round(utilization * 100)}% of ${rateLimit?.window ?? 'plan'} limit`}
-        </span>
-      )}
-      {!showsPlan && costUSD !== null && (
-        <span title="The agent’s estimate for this chat">{formatCost(costUSD)}</span>
-      )}
-    </>
+    count > 0 && (
+      <button
+        type="button"
+        className={styles.secondary}
+        onClick={() => dispatch({ type: 'openStreamInspector' })}
+      >
+        {countOf(count, 'unknown line')}
+      </button>
+    )
   );
 }
 
-function PermissionMode(): ReactNode {
+function Context(): ReactNode {
   const { dispatch } = useChat();
-  const kind = useChatState(({ agentKind }) => agentKind);
-  const modes = useAgentProfile(kind)?.permissionModes ?? [];
-  const reported = useChatState(({ configuration }) => configuration.permissionMode);
-  const preferred = useWorkspace(({ settings }) => settings.agents[kind]?.permissionMode);
-  const mode = reported || preferred || modes[0]?.id;
-  if (!mode) return null;
+  const used = useChatState(({ contextTokens }) => contextTokens);
+  const limit = useChatState(({ configuration }) => configuration.contextLimit);
+  const compactPrompt = useAgentProfile(useChatState(({ agentKind }) => agentKind))?.compactPrompt;
+  if (!used) return null;
+  const text = `${formatTokens(used)}${limit ? ` of ${formatTokens(limit)}` : ''} tokens`;
   return (
-    <select
-      aria-label="Permissions"
-      value={mode}
-      data-unusual={mode !== modes[0]?.id}
-      onChange={({ target }) => dispatch({ type: 'permissionModeChosen', mode: target.value })}
-    >
-      {modes.map(({ id, label }) => (
-        <option key={id} value={id}>
-          {label}
-        </option>
-      ))}
-      {!modes.some(({ id }) => id === mode) && <option disabled>{mode}</option>}
-    </select>
+    <span className={styles.context} data-full={limit !== undefined && used / limit >= NEARLY_FULL}>
+      {limit && (
+        <meter
+          aria-label="Context"
+          aria-valuetext={text}
+          title={`Context: ${text}`}
+          value={used}
+          max={limit}
+        />
+      )}
+      <span className={styles.secondary}>{text}</span>
+      {compactPrompt && (
+        <button
+          type="button"
+          title="Summarise the conversation so far to free up context"
+          onClick={() => dispatch({ type: 'sendPrompt', input: [{ type: 'text', text: compactPrompt }] })}
+        >
+          Compact
+        </button>
+      )}
+    </span>
+  );
+}
+
+function Spending(): ReactNode {
+  const costUSD = useChatState((state) => state.costUSD);
+  const limit = useChatState(({ rateLimit }) => rateLimit);
+  // Only subscribers are told of plan limits.
+  const isSubscriber =
+    useChatState(({ configuration }) => configuration.billing === 'subscription') || limit !== null;
+  const hasOwnThreshold = useWorkspace(({ settings }) => settings.costAlertThresholdUSD !== null);
+  const usage =
+    typeof limit?.utilization === 'number' &&
+    `${Math.round(limit.utilization * 100)}% of ${limit.window ?? 'plan'} limit`;
+  const reset = limit?.resetsAt ? `Resets ${formatTime(limit.resetsAt)}` : undefined;
+  return (
+    <>
+      {isSubscriber && (
+        <span title={reset}>
+          {usage || (limit?.status === 'allowed' ? 'Within your plan' : 'Subscription')}
+        </span>
+      )}
+      {costUSD !== null && (!isSubscriber || hasOwnThreshold) && (
+        <span title="The agent’s estimate for this chat">{formatCost(costUSD)}</span>
+      )}
+    </>
   );
 }

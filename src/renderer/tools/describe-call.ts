@@ -17,10 +17,15 @@ const VERBS: Record<ToolKind, Verbs> = {
 
 const MAX_SUBJECT_LENGTH = 300;
 
-function wordsFor({ detail, kind, name }: ToolCall, folder: string): { verbs: Verbs; subject: string } {
+const TASK_VERBS = { pending: 'Planned', inProgress: 'Started', completed: 'Finished' };
+
+function wordsFor(call: ToolCall, folder: string): { verbs: Verbs; subject: string } {
+  const { detail, kind, name, partialInput } = call;
   const verbs = VERBS[kind];
   switch (detail?.type) {
     case undefined:
+      if (partialInput?.path)
+        return { verbs: ['Writing', 'Wrote', 'Write'], subject: relativeTo(folder, partialInput.path) };
       return { verbs, subject: kind === 'other' ? name : '' };
     case 'read':
       return { verbs, subject: relativeTo(folder, detail.path) };
@@ -32,7 +37,28 @@ function wordsFor({ detail, kind, name }: ToolCall, folder: string): { verbs: Ve
     case 'command':
       return { verbs, subject: detail.command };
     case 'search':
-      return { verbs, subject: detail.query };
+      if (detail.scope === 'web')
+        return {
+          verbs: ['Searching the web for', 'Searched the web for', 'Search the web for'],
+          subject: detail.query,
+        };
+      return {
+        verbs:
+          detail.scope === 'fileNames'
+            ? ['Listing', 'Listed', 'List']
+            : ['Searching for', 'Searched for', 'Search for'],
+        subject: detail.query,
+      };
+    case 'skill':
+      return {
+        verbs: ['Using the skill', 'Used the skill', 'Use the skill'],
+        subject: `${detail.name} ${detail.argument}`,
+      };
+    case 'mcp':
+      return {
+        verbs: ['Calling', 'Called', 'Call'],
+        subject: `${detail.server} › ${detail.tool.replaceAll('_', ' ')}`,
+      };
     case 'fetch':
       return { verbs, subject: detail.url };
     case 'subagent':
@@ -44,8 +70,12 @@ function wordsFor({ detail, kind, name }: ToolCall, folder: string): { verbs: Ve
       };
     case 'proposal':
       return { verbs: ['Proposing', 'Proposed', 'Propose'], subject: 'a plan' };
-    case 'plan':
-      return { verbs, subject: detail.summary || 'the tasks' };
+    case 'plan': {
+      const [task, ...others] = outputOf(call)?.tasks ?? [];
+      if (task && others.length === 0)
+        return { verbs: ['Planning', TASK_VERBS[task.status], 'Plan'], subject: task.text };
+      return { verbs: ['Going over', 'Went over', 'Go over'], subject: 'the task list' };
+    }
     case 'generic':
       return { verbs: VERBS.other, subject: name };
   }

@@ -9,10 +9,16 @@ import { OutputView } from '../code/output-view.tsx';
 import { request } from '../ipc/bridge.ts';
 import { reportFailure, tell } from '../ipc/tell.ts';
 import { Markdown } from '../markdown/markdown.tsx';
+import { Arguments } from './arguments.tsx';
+import { Checklist } from './checklist.tsx';
 import { outputOf } from './describe-call.ts';
+import { Answers, Links, Places } from './findings.tsx';
 import styles from './tools.module.css';
 
 type Props = { readonly call: ToolCall; readonly detail: ToolDetail };
+
+/** A longer text is not parsed as Markdown in one go. */
+const MAX_PROSE_LENGTH = 20_000;
 
 /** What was asked of a tool, and what came back. */
 export function ToolBody({ call, detail }: Props): ReactNode {
@@ -22,18 +28,17 @@ export function ToolBody({ call, detail }: Props): ReactNode {
   const path = detail.type === 'read' || detail.type === 'edit' ? detail.path : null;
   const hasMore = output?.overflow && wholeText === null;
 
-  if (detail.type === 'proposal')
-    return (
-      <div className={styles.nested}>
-        <Markdown text={detail.markdown} />
-      </div>
-    );
+  if (output?.tasks) return <Checklist tasks={output.tasks} />;
+  if (output?.answers) return <Answers answers={output.answers} />;
   return (
     <Frame>
       <Input call={call} detail={detail} />
-      {output && (
-        <Output output={output} wholeText={wholeText} path={call.status.type === 'completed' ? path : null} />
-      )}
+      {wholeText === null ? <Output call={call} detail={detail} /> : <OutputView text={wholeText} isWhole />}
+      {output?.images?.map(({ data, mimeType }, index) => (
+        <div key={index} className={styles.image}>
+          <img alt="The tool’s result" src={`data:${mimeType};base64,${data}`} />
+        </div>
+      ))}
       {(hasMore || path) && (
         <div className={styles.footer}>
           {hasMore && (
@@ -43,7 +48,7 @@ export function ToolBody({ call, detail }: Props): ReactNode {
                 void request('fullOutput', { chatID, toolCallID: call.id }).then(setWholeText, reportFailure)
               }
             >
-              This is only the start. Show the whole output
+              Show the whole output
             </button>
           )}
           {path && (
@@ -72,6 +77,15 @@ function firstLineOf(output: ToolOutput | null): number | null {
   );
 }
 
+const Prose = ({ text }: { text: string }): ReactNode =>
+  text.length > MAX_PROSE_LENGTH ? (
+    <OutputView text={text} />
+  ) : (
+    <div className={styles.prose}>
+      <Markdown text={text} />
+    </div>
+  );
+
 function Input({ call, detail }: Props): ReactNode {
   const applied = outputOf(call)?.hunks;
   const hunks = useMemo(
@@ -83,40 +97,47 @@ function Input({ call, detail }: Props): ReactNode {
       return <DiffView hunks={hunks} path={detail.path} />;
     case 'command':
       return <CodeView text={detail.command} language="shell" />;
-    case 'read':
+    case 'fetch':
+      return (
+        <div>
+          <Links links={[{ title: detail.url, url: detail.url }]} />
+          {detail.prompt && <p className={styles.remark}>{detail.prompt}</p>}
+        </div>
+      );
+    case 'proposal':
+      return <Prose text={detail.markdown} />;
     case 'questions':
+      return <Prose text={detail.questions.map(({ text }) => text).join('\n\n')} />;
+    case 'read':
       return null;
+    case 'search':
+      return call.status.type === 'completed' ? null : <Arguments input={call.input} />;
     default:
-      return <CodeView text={JSON.stringify(call.input, null, 2)} language="json" />;
+      return <Arguments input={call.input} />;
   }
 }
 
-function Output({
-  output: { text, firstLine, images = [] },
-  wholeText,
-  path,
-}: {
-  output: ToolOutput;
-  wholeText: string | null;
-  path: string | null;
-}): ReactNode {
-  const shown = { text: wholeText ?? text, isWhole: wholeText !== null };
+function Output({ call, detail }: Props): ReactNode {
+  const { text = '', firstLine, places, links = [] } = outputOf(call) ?? {};
+  const isDone = call.status.type === 'completed';
+  // A background command's result is only a summary, and a stopped one's is nothing.
+  const live = call.isBackground || !text ? call.liveOutput : '';
+  const isProse =
+    isDone &&
+    (detail.type === 'fetch' ||
+      detail.type === 'skill' ||
+      (detail.type === 'search' && detail.scope === 'web'));
+
+  if (places) return <Places places={places} />;
+  if (isDone && detail.type === 'read')
+    return text && <CodeView text={text} language={languageOfPath(detail.path)} firstLine={firstLine} />;
+  if (isDone && detail.type === 'command' && !text && !live)
+    return <p className={styles.remark}>No output.</p>;
   return (
     <>
-      {shown.text &&
-        (path ? (
-          <CodeView {...shown} language={languageOfPath(path)} firstLine={firstLine} />
-        ) : (
-          <OutputView {...shown} />
-        ))}
-      {images.map(({ data, mimeType }, index) => (
-        <img
-          key={index}
-          className={styles.image}
-          alt="The tool’s result"
-          src={`data:${mimeType};base64,${data}`}
-        />
-      ))}
+      {links.length > 0 && <Links links={links} />}
+      {live && <OutputView text={live} showsEnd={call.status.type === 'inProgress'} />}
+      {text && (isProse ? <Prose text={text} /> : <OutputView text={text} />)}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import type { ToolCall, ToolCallID, ToolKind } from '@parley/agent-chat';
+import type { ToolCall, ToolCallID, ToolDetail, ToolKind } from '@parley/agent-chat';
 import {
   Ban,
   Bot,
@@ -8,8 +8,11 @@ import {
   Hand,
   ListChecks,
   type LucideIcon,
+  MessageCircleQuestion,
   Pencil,
+  Plug,
   Search,
+  Sparkles,
   SquareTerminal,
   Wrench,
 } from 'lucide-react';
@@ -17,7 +20,7 @@ import { memo, type ReactNode } from 'react';
 import { useChat, useChatState } from '../chat/context.ts';
 import { countChanges } from '../code/diff-lines.ts';
 import { Clock } from '../ui/clock.tsx';
-import { formatDuration, formatSeconds } from '../ui/format.ts';
+import { countOf, formatDuration, formatSeconds } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
 import { Spinner } from '../ui/spinner.tsx';
 import { describeCall, hasFailed, outputOf } from './describe-call.ts';
@@ -37,13 +40,25 @@ const ICONS: Record<ToolKind, LucideIcon> = {
   other: Wrench,
 };
 
+const DETAIL_ICONS: Partial<Record<ToolDetail['type'], LucideIcon>> = {
+  mcp: Plug,
+  skill: Sparkles,
+  questions: MessageCircleQuestion,
+};
+
 const MAX_OPEN_DIFF_LINES = 24;
 /** A quicker call's time is not worth the reader's. */
 const MIN_SHOWN_DURATION_MS = 1000;
 
 function startsOpen(call: ToolCall): boolean {
   const diffLines = outputOf(call)?.hunks?.reduce((sum, { lines }) => sum + lines.length, 0);
-  return hasFailed(call) || (diffLines !== undefined && diffLines <= MAX_OPEN_DIFF_LINES);
+  const isPrinting = call.status.type === 'inProgress' && call.liveOutput !== '' && !call.isBackground;
+  return (
+    hasFailed(call) ||
+    isPrinting ||
+    outputOf(call)?.answers !== undefined ||
+    (diffLines !== undefined && diffLines <= MAX_OPEN_DIFF_LINES)
+  );
 }
 
 const renderCall = (id: ToolCallID): ReactNode => <ToolCard id={id} />;
@@ -55,7 +70,10 @@ export const ToolCard = memo(function ToolCard({ id }: { id: ToolCallID }): Reac
   if (!call) return null;
 
   const { verb, subject } = describeCall(call, folder);
-  const Subject = call.kind === 'execute' || call.kind === 'search' ? 'code' : 'span';
+  const Subject =
+    call.kind === 'execute' || (call.detail?.type === 'search' && call.detail.scope !== 'web')
+      ? 'code'
+      : 'span';
   const summary = (
     <>
       <StatusIcon call={call} isAsking={isAsking} />
@@ -74,16 +92,23 @@ export const ToolCard = memo(function ToolCard({ id }: { id: ToolCallID }): Reac
   );
 });
 
-function StatusIcon({ call: { status, kind }, isAsking }: { call: ToolCall; isAsking: boolean }): ReactNode {
-  const Icon = ICONS[kind];
+function StatusIcon({
+  call: { status, kind, detail },
+  isAsking,
+}: {
+  call: ToolCall;
+  isAsking: boolean;
+}): ReactNode {
+  const Icon = (detail && DETAIL_ICONS[detail.type]) ?? ICONS[kind];
   if (isAsking) return <Hand className={styles.waiting} />;
   if (status.type === 'failed')
     return status.reason.kind === 'error' ? <CircleX className={styles.bad} /> : <Ban />;
   return status.type === 'completed' ? <Icon /> : <Spinner />;
 }
 
-function Outcome({ call: { status, progress, isBackground } }: { call: ToolCall }): ReactNode {
-  if (status.type === 'pending') return null;
+function Outcome({ call: { status, progress, isBackground, partialInput } }: { call: ToolCall }): ReactNode {
+  if (status.type === 'pending')
+    return partialInput?.lineCount ? <span>· {countOf(partialInput.lineCount, 'line')} so far</span> : null;
   if (status.type === 'inProgress') {
     return (
       <>
@@ -117,6 +142,8 @@ function Outcome({ call: { status, progress, isBackground } }: { call: ToolCall 
       </>
     );
   }
+  const found = status.output.places ?? status.output.links;
+  if (found) return <span>· {countOf(found.length, 'result')}</span>;
   if (!status.output.hunks) return time;
   const { added, removed } = countChanges(status.output.hunks);
   return (

@@ -2,6 +2,7 @@ import type { AgentMessage, ChatContent, ContentSegment, Turn } from '@parley/ag
 import { List } from 'immutable';
 import { shallow } from 'zustand/vanilla/shallow';
 import { MarkdownStream } from '../markdown/markdown-stream.ts';
+import { isProse, passageAt } from './passage.ts';
 import type { Row } from './row.ts';
 
 /** A longer run becomes several lines, so that opening or updating one stays cheap. */
@@ -59,8 +60,7 @@ export class RowBuilder {
         else if (message?.role === 'user') add({ ...place, type: 'prompt', message });
         else if (message) {
           for (let segment; (segment = message.content[position]); position++, pass()) {
-            const isGrowing =
-              message.isStreaming && segment.type === 'text' && position === message.content.length - 1;
+            const isGrowing = message.isStreaming && message.content.slice(position).every(isProse);
             if (isGrowing) isSettled = false;
             this.#rowsOf(content, { turn, message, segment, position, isGrowing }).forEach(add);
           }
@@ -85,10 +85,19 @@ export class RowBuilder {
     const [key, turnID, messageID] = [`${message.id}/${position}`, turn.id, message.id];
     switch (segment.type) {
       case 'text': {
+        if (isProse(message.content[position - 1])) return [];
+        const { text, citations } = passageAt(message.content, position);
         const stream = this.#streams.get(key) ?? this.#spareStreams.get(key) ?? new MarkdownStream();
         this.#streams.set(key, stream);
         const end = isGrowing ? 'streaming' : 'finished';
-        return stream.update(segment.text, !isGrowing).map((piece, index, all) => ({
+        const sources = citations.map((citation, index): Row => ({
+          type: 'citation',
+          key: `${key}/source${index}`,
+          turnID,
+          citation,
+          number: index + 1,
+        }));
+        const pieces = stream.update(text, !isGrowing).map((piece, index, all): Row => ({
           type: 'markdown',
           key: `${key}/${index}`,
           turnID,
@@ -96,6 +105,7 @@ export class RowBuilder {
           piece,
           end: index === all.length - 1 ? end : null,
         }));
+        return sources.length > 0 ? [...pieces, ...sources] : pieces;
       }
       case 'thinking':
         return [{ type: 'thinking', key, turnID, messageID, position }];
@@ -112,7 +122,6 @@ export class RowBuilder {
         ];
       }
       case 'citation':
-        return [{ type: 'citation', key, turnID, citation: segment.citation }];
       case 'attachment':
         return [];
     }

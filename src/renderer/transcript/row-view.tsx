@@ -1,8 +1,9 @@
 import type { CompactBoundary } from '@parley/agent-chat';
-import { Info, Quote, TriangleAlert } from 'lucide-react';
+import { Info, TriangleAlert } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { Link } from '../markdown/link.tsx';
 import { PieceView } from '../markdown/markdown.tsx';
+import { TerminalOffer } from '../status/terminal-offer.tsx';
 import { Thinking } from '../tools/thinking.tsx';
 import { ToolCard } from '../tools/tool-card.tsx';
 import { ToolRun } from '../tools/tool-run.tsx';
@@ -17,7 +18,7 @@ import { TurnEnd } from './turn-end.tsx';
 export const RowView = memo(function RowView({ row }: { row: Row }): ReactNode {
   const fallback = (): ReactNode => (
     <div>
-      {row.type === 'markdown' && row.piece.type === 'block'
+      {row.type === 'markdown' && row.piece.type !== 'code'
         ? row.piece.token.raw
         : 'This part cannot be shown.'}
     </div>
@@ -47,16 +48,19 @@ function contentOf(row: Row): ReactNode {
     case 'citation':
       return (
         <div className={styles.remark} title={row.citation.citedText}>
-          <Quote /> <Link href={row.citation.url ?? ''}>{row.citation.title}</Link>
+          <span>[{row.number}]</span> <Link href={row.citation.url ?? ''}>{row.citation.title}</Link>
         </div>
       );
     case 'compaction':
       return <div className={styles.divider}>{describeCompaction(row.boundary)}</div>;
     case 'notice':
       return (
-        <div className={styles.remark} data-level={row.notice.level}>
-          {row.notice.level === 'warning' ? <TriangleAlert /> : <Info />} {row.notice.text}
-        </div>
+        <>
+          <div className={styles.remark} data-level={row.notice.level}>
+            {row.notice.level === 'warning' ? <TriangleAlert /> : <Info />} {row.notice.text}
+          </div>
+          {row.notice.offersTerminal && <TerminalOffer />}
+        </>
       );
     case 'end':
       return <TurnEnd turnID={row.turnID} result={row.result} at={row.at} />;

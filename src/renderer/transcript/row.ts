@@ -12,7 +12,7 @@ export type RowContent =
     }
   | { readonly type: 'thinking'; readonly messageID: MessageID; readonly position: number }
   | { readonly type: 'tools'; readonly ids: readonly ToolCallID[]; readonly isFoldable: boolean }
-  | { readonly type: 'citation'; readonly citation: Citation }
+  | { readonly type: 'citation'; readonly citation: Citation; readonly number: number }
   | Exclude<TurnEntry, { type: 'message' }>;
 
 /** One item of the virtual list. Finer than a message, so that one huge reply is windowed too. */

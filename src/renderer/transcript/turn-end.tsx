@@ -3,8 +3,9 @@ import { CircleStop, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useChat, useChatState } from '../chat/context.ts';
 import { Problem } from '../status/problem.tsx';
-import { formatCost, formatDuration } from '../ui/format.ts';
+import { relativeTo } from '../ui/format.ts';
 import { useWorkspace } from '../workspace/store.ts';
+import { editedFiles, receiptOf } from './receipt.ts';
 import styles from './transcript.module.css';
 
 export function TurnEnd({
@@ -16,12 +17,20 @@ export function TurnEnd({
   result: SessionResult;
   at: number;
 }): ReactNode {
-  const { dispatch, store } = useChat();
+  const { dispatch, store, folder } = useChat();
   const isLatest = useChatState(({ lastTurnID }) => lastTurnID === turnID);
   const startedAt = useChatState(({ turns }) => turns.get(turnID)?.startedAt ?? at);
   const isMetered = useChatState(({ configuration }) => configuration.billing !== 'subscription');
   const canSave = useWorkspace(({ storageError }) => storageError === null);
-  const { outcome, error, turnCostUSD } = result;
+  const { outcome, error } = result;
+  // A background subagent may edit files after its turn has ended, so the list is made again when one finishes.
+  useChatState(({ backgroundTasks }) => backgroundTasks.length);
+  const files = editedFiles(store.getState(), turnID);
+  const receipt = (
+    <span title={files.map((path) => relativeTo(folder, path)).join('\n')}>
+      {receiptOf(result, at - startedAt, files.length, isMetered)}
+    </span>
+  );
 
   if (error) {
     const canResend = isLatest && canSave && lastPrompt(store.getState()).length > 0;
@@ -45,14 +54,8 @@ export function TurnEnd({
   if (outcome === 'stopped')
     return (
       <div className={styles.remark}>
-        <CircleStop /> Stopped
+        <CircleStop /> <span>Stopped · {receipt}</span>
       </div>
     );
-  return (
-    <div className={styles.remark}>
-      {[formatDuration(at - startedAt), isMetered && turnCostUSD && formatCost(turnCostUSD)]
-        .filter(Boolean)
-        .join(' · ')}
-    </div>
-  );
+  return <div className={styles.remark}>{receipt}</div>;
 }

@@ -3,11 +3,9 @@ import { useEffect, useMemo, useState } from 'react';
 import { useChat } from '../chat/context.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { describeCall } from '../tools/describe-call.ts';
+import { holdSelection, rowAround } from './hold-selection.ts';
 import { textOfMessage } from './hover-actions.tsx';
 import type { Row } from './row.ts';
-
-const rowAround = (node: Node | null | undefined): HTMLElement | null | undefined =>
-  (node instanceof Element ? node : node?.parentElement)?.closest<HTMLElement>('[data-row]');
 
 function textOfRow(row: Row, { store, folder }: OpenChat): string {
   if (row.type === 'prompt') return `${textOfMessage(row.message)}\n\n`;
@@ -79,6 +77,7 @@ export function useSelection(rows: () => List<Row>, firstKey: string | undefined
         ),
       { signal },
     );
+    holdSelection(signal);
     document.addEventListener('copy', copy, { signal });
     return () => listening.abort();
   }, [chat, rows]);

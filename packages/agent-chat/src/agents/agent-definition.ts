@@ -17,6 +17,11 @@ export interface AgentProfile {
   readonly installCommand: string;
   readonly updateCommand: string;
   readonly signInCommand: string;
+  /** Opens the agent's own terminal UI. With a session's id after it, the second goes on with that session. */
+  readonly terminalCommand: string;
+  readonly resumeCommand: string;
+  /** The prompt that makes the agent compact its context, if there is one. */
+  readonly compactPrompt: string | null;
   /** The first is the default. None skips approvals altogether. */
   readonly permissionModes: readonly { readonly id: string; readonly label: string }[];
 }

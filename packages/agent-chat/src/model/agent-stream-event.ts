@@ -10,6 +10,7 @@ import { CompactBoundary } from './compact-boundary.ts';
 import { JSONValue } from './json-value.ts';
 import { MessageID } from './message-id.ts';
 import { MessageRole } from './message-role.ts';
+import { ModelOption } from './model-option.ts';
 import { Notice } from './notice.ts';
 import { PlanEntry } from './plan-entry.ts';
 import { QueuedMessage } from './queued-message.ts';
@@ -17,6 +18,7 @@ import { RateLimitInfo } from './rate-limit-info.ts';
 import { RetryInfo } from './retry-info.ts';
 import { SessionInitInfo } from './session-init-info.ts';
 import { SessionResult } from './session-result.ts';
+import { SlashCommand } from './slash-command.ts';
 import { StopReason } from './stop-reason.ts';
 import { TokenUsage } from './token-usage.ts';
 import { ToolCallID } from './tool-call-id.ts';
@@ -24,6 +26,7 @@ import { ToolDetail } from './tool-detail.ts';
 import { ToolFailure } from './tool-failure.ts';
 import { ToolKind } from './tool-kind.ts';
 import { ToolOutput } from './tool-output.ts';
+import { TurnActivity } from './turn-activity.ts';
 import { TurnID } from './turn-id.ts';
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
@@ -43,12 +46,17 @@ export const AgentStreamEvent = z
     event('agentStarted', {}),
     event('sessionInit', { info: SessionInitInfo }),
     event('configuration', { configuration: AgentConfiguration }),
+    event('offerings', {
+      commands: z.array(SlashCommand).readonly(),
+      models: z.array(ModelOption).readonly(),
+    }),
     event('sessionLost', {}),
     event('terminated', { error: AssistantError.nullable() }),
 
     // Turns
     event('turnStarted', { parentID: TurnID.nullable(), origin: z.enum(['user', 'agent']) }),
     event('userMessage', { id: MessageID, input: z.array(AgentInput).readonly() }),
+    event('activity', { activity: TurnActivity }),
     event('sessionEnd', { result: SessionResult }),
 
     // Replies
@@ -74,8 +82,10 @@ export const AgentStreamEvent = z
 
     // Tools
     event('toolCallStarted', { ...block, id: ToolCallID, name: z.string(), kind: ToolKind }),
+    event('toolCallInputProgress', { id: ToolCallID, path: z.string().nullable(), lineCount: z.number() }),
     event('toolCallInputReady', { id: ToolCallID, input: JSONValue, detail: ToolDetail }),
     event('toolCallProgress', { id: ToolCallID, progress: z.string().nullable(), isBackground: z.boolean() }),
+    event('toolCallOutput', { id: ToolCallID, text: z.string() }),
     event('toolCallCompleted', { id: ToolCallID, output: ToolOutput }),
     event('toolCallFailed', { id: ToolCallID, error: ToolFailure }),
     event('approvalRequested', { request: ApprovalRequest }),
@@ -97,7 +107,7 @@ export const AgentStreamEvent = z
     event('apiRetry', { retry: RetryInfo }),
     event('rateLimitStatus', { info: RateLimitInfo }),
     event('contextUsage', { usedTokens: z.number() }),
-    event('compacting', { isCompacting: z.boolean() }),
+
     event('compactBoundary', { boundary: CompactBoundary }),
 
     // The queue, which the chat's owner keeps

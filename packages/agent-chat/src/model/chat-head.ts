@@ -4,12 +4,15 @@ import { AgentConfiguration } from './agent-configuration.ts';
 import { ApprovalRequest } from './approval-request.ts';
 import { AssistantError } from './assistant-error.ts';
 import { BackgroundTask } from './background-task.ts';
+import { ModelOption } from './model-option.ts';
 import { PlanEntry } from './plan-entry.ts';
 import { QueuedMessage } from './queued-message.ts';
 import { RateLimitInfo } from './rate-limit-info.ts';
 import { RetryInfo } from './retry-info.ts';
 import { SessionInitInfo } from './session-init-info.ts';
 import { SessionResult } from './session-result.ts';
+import { SlashCommand } from './slash-command.ts';
+import { TurnActivity } from './turn-activity.ts';
 import { TurnID } from './turn-id.ts';
 
 /** All that is known of a chat without its turns. Its size does not grow with the chat. */
@@ -23,7 +26,8 @@ export const ChatHead = z
       .object({
         id: TurnID,
         startedAt: z.number(),
-        activity: z.enum(['waiting', 'thinking', 'writing', 'usingTools', 'compacting']),
+        activity: TurnActivity,
+        activitySince: z.number(),
       })
       .nullable(),
     lastTurnID: TurnID.nullable(),
@@ -35,6 +39,8 @@ export const ChatHead = z
     plan: z.array(PlanEntry).readonly(),
     backgroundTasks: z.array(BackgroundTask).readonly(),
     configuration: AgentConfiguration,
+    commands: z.array(SlashCommand).readonly(),
+    models: z.array(ModelOption).readonly(),
     sessionInit: SessionInitInfo.nullable(),
     sessionResult: SessionResult.nullable(),
     rateLimit: RateLimitInfo.nullable(),
@@ -42,7 +48,9 @@ export const ChatHead = z
     /** Summed over the chat's turns, so it survives the agent's own resets. Null while unknown. */
     costUSD: z.number().nullable(),
     contextTokens: z.number().nullable(),
+    /** All lines that were not understood, and those among them that were not even JSON. */
     unknownEventCount: z.number(),
+    malformedCount: z.number(),
   })
   .readonly();
 export type ChatHead = z.infer<typeof ChatHead>;

@@ -12,6 +12,7 @@ export const SessionResult = z
     /** The agent's running total for its session. Null when it gave none. */
     totalCostUSD: z.number().nullable(),
     turnCostUSD: z.number().nullable(),
+    /** Like the turn's cost, this includes its subagents. */
     usage: TokenUsage.nullable(),
     /** The agent's own id for the turn's last message, from which its session can be forked. */
     agentMessageID: z.string().nullable(),

@@ -22,6 +22,10 @@ export const ToolCall = z
     /** A background call goes on after its turn has ended. */
     isBackground: z.boolean(),
     progress: z.string().nullable(),
+    /** How far a file's content has come, while the input streams. */
+    partialInput: z.object({ path: z.string().nullable(), lineCount: z.number() }).nullable(),
+    /** The end of what a command has printed while running. */
+    liveOutput: z.string(),
   })
   .readonly();
 export type ToolCall = z.infer<typeof ToolCall>;

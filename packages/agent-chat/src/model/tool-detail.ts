@@ -8,12 +8,19 @@ export const ToolDetail = z
     z.object({ type: z.literal('read'), path: z.string() }),
     z.object({ type: z.literal('edit'), path: z.string(), change: FileChange }),
     z.object({ type: z.literal('command'), command: z.string(), leavesSandbox: z.boolean() }),
-    z.object({ type: z.literal('search'), query: z.string() }),
-    z.object({ type: z.literal('fetch'), url: z.string() }),
+    z.object({
+      type: z.literal('search'),
+      scope: z.enum(['fileNames', 'fileContents', 'web']),
+      query: z.string(),
+      path: z.string().nullable(),
+    }),
+    z.object({ type: z.literal('fetch'), url: z.string(), prompt: z.string() }),
+    z.object({ type: z.literal('skill'), name: z.string(), argument: z.string() }),
+    z.object({ type: z.literal('mcp'), server: z.string(), tool: z.string() }),
     z.object({ type: z.literal('subagent'), description: z.string(), prompt: z.string() }),
     z.object({ type: z.literal('questions'), questions: z.array(Question).readonly() }),
     z.object({ type: z.literal('proposal'), markdown: z.string() }),
-    z.object({ type: z.literal('plan'), summary: z.string() }),
+    z.object({ type: z.literal('plan') }),
     z.object({ type: z.literal('generic') }),
   ])
   .readonly();

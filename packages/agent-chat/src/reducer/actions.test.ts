@@ -36,6 +36,16 @@ test('sendMessage sends attachments and the untrimmed draft, clears both and fol
   expect(store.state).toMatchObject({ inputDraft: '', attachments: [], scrollAnchorAtBottom: true });
 });
 
+test('steering takes the draft, and a ready-made prompt or stopping a task leaves it', () => {
+  const store = storeAfter();
+  store.send({ type: 'inputChanged', text: 'Left!' });
+  store.send({ type: 'sendPrompt', input: [text('/compact')] }, { type: 'send', input: [text('/compact')] });
+  store.send({ type: 'stopTask', id: 'task' }, { type: 'stopTask', id: 'task' });
+  expect(store.send({ type: 'steerWithDraft' }, { type: 'steer', input: [text('Left!')] }).inputDraft).toBe(
+    '',
+  );
+});
+
 test('a blank draft is not sent', () => {
   const store = storeAfter();
   store.send({ type: 'inputChanged', text: ' \n' });
@@ -92,8 +102,8 @@ test('approvalDecision answers, and dismissApproval denies', () => {
 test('the mode changes when the agent confirms it, not when it is chosen', () => {
   expect(
     storeAfter().send(
-      { type: 'permissionModeChosen', mode: 'plan' },
-      { type: 'setPermissionMode', mode: 'plan' },
+      { type: 'optionsChosen', options: { permissionMode: 'plan' } },
+      { type: 'configure', options: { permissionMode: 'plan' } },
     ).configuration,
   ).toEqual({});
 });

@@ -6,6 +6,7 @@ import type {
   ApprovalRequest,
   AssistantError,
   ChatHead,
+  ChatOptions,
 } from '../model/index.ts';
 import type { AgentChatSession } from '../session/agent-chat-session.ts';
 
@@ -21,7 +22,10 @@ export type AgentChatAction =
   | { readonly type: 'attachmentsChanged'; readonly attachments: readonly AgentInput[] }
   | { readonly type: 'returnToDraft'; readonly input: readonly AgentInput[] }
   | { readonly type: 'sendMessage' }
+  | { readonly type: 'steerWithDraft' }
+  | { readonly type: 'sendPrompt'; readonly input: readonly AgentInput[] }
   | { readonly type: 'resendLastPrompt' }
+  | { readonly type: 'stopTask'; readonly id: string }
   | { readonly type: 'interruptTurn' }
   | { readonly type: 'scrollReachedBottom'; readonly isAtBottom: boolean }
   | { readonly type: 'dismissApproval' }
@@ -30,7 +34,7 @@ export type AgentChatAction =
       readonly request: ApprovalRequest;
       readonly decision: ApprovalDecision;
     }
-  | { readonly type: 'permissionModeChosen'; readonly mode: string }
+  | { readonly type: 'optionsChosen'; readonly options: ChatOptions }
   | { readonly type: 'dismissCommandError' }
   | { readonly type: 'openStreamInspector' }
   | { readonly type: 'closeStreamInspector' }

@@ -18,6 +18,7 @@ export interface Transition {
 
 export const DEFAULT_COST_ALERT_USD = 1;
 const INSPECTOR_BUFFER_SIZE = 200;
+const NO_DRAFT = { inputDraft: '', attachments: [] };
 
 const to = (state: AgentChatState, ...effects: AgentChatEffect[]): Transition => ({ state, effects });
 
@@ -36,9 +37,15 @@ function reduce(state: AgentChatState, action: AgentChatAction, settings: AgentC
     case 'returnToDraft':
       return to({ ...state, ...restoreDraft(state, action.input) });
     case 'sendMessage':
-      return send(state, inputOfDraft(state), { inputDraft: '', attachments: [] });
+      return send(state, 'send', inputOfDraft(state), NO_DRAFT);
+    case 'steerWithDraft':
+      return send(state, 'steer', inputOfDraft(state), NO_DRAFT);
+    case 'sendPrompt':
+      return send(state, 'send', action.input);
     case 'resendLastPrompt':
-      return send(state, lastPrompt(state), {});
+      return send(state, 'send', lastPrompt(state));
+    case 'stopTask':
+      return to(state, { type: 'stopTask', id: action.id });
     case 'interruptTurn':
       return isBusy(state) ? to(state, { type: 'interrupt' }) : to(state);
     case 'scrollReachedBottom':
@@ -57,8 +64,8 @@ function reduce(state: AgentChatState, action: AgentChatAction, settings: AgentC
     // The request stays pending until the session confirms that the agent was told.
     case 'approvalDecision':
       return to(state, { type: 'approve', request: action.request, decision: action.decision });
-    case 'permissionModeChosen':
-      return to(state, { type: 'setPermissionMode', mode: action.mode });
+    case 'optionsChosen':
+      return to(state, { type: 'configure', options: action.options });
     case 'dismissCommandError':
       return to({ ...state, commandError: null });
     case 'openStreamInspector':
@@ -93,11 +100,12 @@ function reduce(state: AgentChatState, action: AgentChatAction, settings: AgentC
 
 function send(
   state: AgentChatState,
+  type: 'send' | 'steer',
   input: readonly AgentInput[],
-  change: Partial<AgentChatState>,
+  change: Partial<AgentChatState> = {},
 ): Transition {
   if (input.length === 0) return to(state);
-  return to({ ...state, ...change, commandError: null, scrollAnchorAtBottom: true }, { type: 'send', input });
+  return to({ ...state, ...change, commandError: null, scrollAnchorAtBottom: true }, { type, input });
 }
 
 function applyEvent(

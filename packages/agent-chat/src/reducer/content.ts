@@ -102,6 +102,8 @@ function changeFor(content: ChatContent, event: AgentStreamEvent): Partial<ChatC
       return completeMessage(content, event);
     case 'toolCallStarted':
       return startToolCall(content, event);
+    case 'toolCallInputProgress':
+    case 'toolCallOutput':
     case 'toolCallInputReady':
     case 'toolCallProgress':
     case 'toolCallCompleted':

@@ -48,6 +48,13 @@ describe('the process', () => {
     expect(stateAfter([sample('terminated')]).status.type).toBe('terminated');
   });
 
+  test('offerings replace the commands and models', () => {
+    expect(stateAfter([sample('offerings')])).toMatchObject({
+      commands: [{ name: 'compact' }],
+      models: [{ id: 'fast' }],
+    });
+  });
+
   test('configuration merges', () => {
     expect(stateAfter([sample('sessionInit'), sample('configuration')]).configuration).toEqual({
       model: 'model',
@@ -188,6 +195,19 @@ describe('tool calls', () => {
     });
   });
 
+  test('toolCallInputProgress shows how far the input has come, until it is whole', () => {
+    const writing = after(replying, sample('toolCallStarted'), sample('toolCallInputProgress'));
+    expect(call(writing).partialInput).toEqual({ path: '/project/a.ts', lineCount: 12 });
+    expect(call(after(writing, sample('toolCallInputReady'))).partialInput).toBeNull();
+  });
+
+  test('toolCallOutput keeps the end of a running command’s output', () => {
+    const { liveOutput } = call(
+      after(calling, sample('toolCallOutput', { text: 'x'.repeat(50_000) }), sample('toolCallOutput')),
+    );
+    expect([liveOutput.length, liveOutput.slice(-6)]).toEqual([16_384, 'xtick\n']);
+  });
+
   test('approvals queue up, outlive the turn, and do not count as running time', () => {
     const second = { ...SAMPLE_REQUEST, id: 'second', toolCallID: null };
     const asking = after(
@@ -239,6 +259,15 @@ describe('the end of a turn', () => {
     ).toBe('idle');
   });
 
+  test('a steering message leaves the queue when it is read, and waits there if a Stop drops it', () => {
+    const { message } = sample('messageQueued');
+    const steering = after(replying, sample('messageQueued', { message: { ...message, isSteering: true } }));
+    expect(after(steering, sample('userMessage')).queue).toEqual([]);
+    expect(
+      after(steering, sample('sessionEnd', { result: { ...SAMPLE_RESULT, outcome: 'stopped' } })),
+    ).toMatchObject({ queue: [message], isQueuePaused: true });
+  });
+
   test('the queue grows, shrinks, and pauses after a failure', () => {
     const queued = after(replying, sample('messageQueued'));
     expect(after(queued, sample('sessionEnd'))).toMatchObject({
@@ -279,7 +308,7 @@ describe('limits and context', () => {
   });
 
   test('compaction shows as activity, adds a divider and lowers the context', () => {
-    const compacting = after(replying, sample('contextUsage'), sample('compacting'));
+    const compacting = after(replying, sample('contextUsage'), sample('activity'));
     expect(compacting).toMatchObject({ contextTokens: 4000, openTurn: { activity: 'compacting' } });
     const state = after(compacting, sample('compactBoundary'));
     expect(state).toMatchObject({ contextTokens: 900, compactBoundaries: [{ trigger: 'auto' }] });

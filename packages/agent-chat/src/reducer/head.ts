@@ -1,4 +1,10 @@
-import type { AgentChatStatus, AgentStreamEvent, ApprovalRequest, ChatHead } from '../model/index.ts';
+import type {
+  AgentChatStatus,
+  AgentStreamEvent,
+  ApprovalRequest,
+  ChatHead,
+  TurnActivity,
+} from '../model/index.ts';
 import type { EventOf } from '../session/event-body.ts';
 import { deriveStatus } from './status.ts';
 
@@ -15,6 +21,8 @@ export const EMPTY_HEAD: ChatHead = {
   plan: [],
   backgroundTasks: [],
   configuration: {},
+  commands: [],
+  models: [],
   sessionInit: null,
   sessionResult: null,
   rateLimit: null,
@@ -22,10 +30,10 @@ export const EMPTY_HEAD: ChatHead = {
   costUSD: null,
   contextTokens: null,
   unknownEventCount: 0,
+  malformedCount: 0,
 };
 
 type HeadChange = Partial<ChatHead> | null;
-type Activity = NonNullable<ChatHead['openTurn']>['activity'];
 
 /** Whether there is anything for Stop to stop. */
 export const isBusy = (head: ChatHead): boolean => head.openTurn !== null || head.backgroundTasks.length > 0;
@@ -58,11 +66,14 @@ function changeFor(head: ChatHead, event: AgentStreamEvent): HeadChange {
     }
     case 'configuration':
       return { configuration: { ...head.configuration, ...event.configuration } };
+    case 'offerings':
+      return { commands: event.commands, models: event.models };
     case 'sessionLost':
       return { sessionInit: null, contextTokens: null, plan: [] };
     case 'terminated':
       return {
         ...withApprovals([]),
+        ...withSteeringUndone(head),
         isTerminated: true,
         openTurn: null,
         apiRetry: null,
@@ -81,8 +92,13 @@ function changeFor(head: ChatHead, event: AgentStreamEvent): HeadChange {
       return outputResumed(head, event, 'thinking');
     case 'toolCallStarted':
       return outputResumed(head, event, 'usingTools');
-    case 'compacting':
-      return outputResumed(head, event, event.isCompacting ? 'compacting' : 'waiting');
+    case 'activity':
+      // A retry is announced as a new request too, and is not over until output comes.
+      return head.apiRetry ? null : outputResumed(head, event, event.activity);
+    case 'userMessage': {
+      const read = head.queue.find(({ isSteering }) => isSteering);
+      return read ? withoutQueued(head, read.id) : null;
+    }
     case 'approvalRequested':
       return withApprovals([...head.approvals, event.request]);
     case 'approvalResolved':
@@ -103,15 +119,17 @@ function changeFor(head: ChatHead, event: AgentStreamEvent): HeadChange {
       return { contextTokens: event.boundary.tokensAfter };
     case 'messageQueued':
       return { queue: [...head.queue, event.message] };
-    case 'messageDequeued': {
-      const queue = head.queue.filter(({ id }) => id !== event.id);
-      return { queue, isQueuePaused: head.isQueuePaused && queue.length > 0 };
-    }
+    case 'messageDequeued':
+      return withoutQueued(head, event.id);
     case 'queuePaused':
       return { isQueuePaused: event.isPaused };
     case 'unknownEvent':
-      return { unknownEventCount: head.unknownEventCount + 1 };
-    case 'userMessage':
+      return {
+        unknownEventCount: head.unknownEventCount + 1,
+        malformedCount: head.malformedCount + Number(event.reason === 'malformed'),
+      };
+    case 'toolCallInputProgress':
+    case 'toolCallOutput':
     case 'thinkingDelta':
     case 'thinkingEnded':
     case 'citation':
@@ -132,6 +150,17 @@ const withApprovals = (approvals: readonly ApprovalRequest[]): HeadChange => ({
   pendingApproval: approvals[0] ?? null,
 });
 
+function withoutQueued(head: ChatHead, id: string): HeadChange {
+  const queue = head.queue.filter((message) => message.id !== id);
+  return { queue, isQueuePaused: head.isQueuePaused && queue.length > 0 };
+}
+
+/** An agent that is stopped drops what it had not read. Those messages wait in the queue for the user. */
+function withSteeringUndone({ queue }: ChatHead): HeadChange {
+  if (!queue.some(({ isSteering }) => isSteering)) return null;
+  return { queue: queue.map((message) => ({ ...message, isSteering: false })), isQueuePaused: true };
+}
+
 function changePlan(
   plan: ChatHead['plan'],
   { id, text, status }: EventOf<'planEntryChanged'>,
@@ -146,7 +175,7 @@ function changePlan(
 function turnStarted(head: ChatHead, { turnID, at }: EventOf<'turnStarted'>): HeadChange {
   if (!turnID) return null;
   return {
-    openTurn: { id: turnID, startedAt: at, activity: 'waiting' },
+    openTurn: { id: turnID, startedAt: at, activity: 'waiting', activitySince: at },
     lastTurnID: turnID,
     failure: null,
     // The agent says so again if the limit still holds.
@@ -163,6 +192,7 @@ function turnEnded(head: ChatHead, { result, turnID }: EventOf<'sessionEnd'>): H
     costUSD: result.turnCostUSD === null ? head.costUSD : (head.costUSD ?? 0) + result.turnCostUSD,
     // After a stop or a failure the user decides whether what they queued still makes sense.
     isQueuePaused: head.isQueuePaused || (head.queue.length > 0 && result.outcome !== 'completed'),
+    ...(result.outcome === 'stopped' && withSteeringUndone(head)),
   };
 }
 
@@ -170,9 +200,9 @@ function turnEnded(head: ChatHead, { result, turnID }: EventOf<'sessionEnd'>): H
 function outputResumed(
   { openTurn, apiRetry }: ChatHead,
   event: AgentStreamEvent,
-  activity: Activity,
+  activity: TurnActivity,
 ): HeadChange {
   if (!openTurn || openTurn.id !== event.turnID) return null;
   if (openTurn.activity === activity && !apiRetry) return null;
-  return { openTurn: { ...openTurn, activity }, apiRetry: null };
+  return { openTurn: { ...openTurn, activity, activitySince: event.at }, apiRetry: null };
 }

@@ -43,7 +43,7 @@ export class AgentChatRunner<Terminal> {
     store.setState(state, true);
     for (const effect of effects) {
       this.#run(effect).catch((thrown: unknown) => {
-        const unsent = effect.type === 'send' ? effect.input : [];
+        const unsent = 'input' in effect ? effect.input : [];
         this.dispatch({ type: '_commandFailed', error: toAssistantError(thrown), unsent });
       });
     }
@@ -68,8 +68,12 @@ export class AgentChatRunner<Terminal> {
         return this.#requireSession().interrupt();
       case 'approve':
         return this.#requireSession().approve(effect.request, effect.decision);
-      case 'setPermissionMode':
-        return this.#requireSession().setPermissionMode(effect.mode);
+      case 'steer':
+        return this.#requireSession().steer(...effect.input);
+      case 'stopTask':
+        return this.#requireSession().stopTask(effect.id);
+      case 'configure':
+        return this.#requireSession().configure(effect.options);
     }
   }
 

@@ -5,6 +5,8 @@ import { editSegments } from './messages.ts';
 import { elapsed, isUnfinished, settleMessages } from './settle.ts';
 
 type ToolEvent = EventOf<
+  | 'toolCallInputProgress'
+  | 'toolCallOutput'
   | 'toolCallInputReady'
   | 'toolCallProgress'
   | 'toolCallCompleted'
@@ -12,6 +14,8 @@ type ToolEvent = EventOf<
   | 'approvalRequested'
   | 'approvalResolved'
 >;
+
+const MAX_LIVE_OUTPUT = 16 * 1024;
 
 export function startToolCall(
   content: ChatContent,
@@ -34,6 +38,8 @@ export function startToolCall(
       childMessageIDs: [],
       isBackground: false,
       progress: null,
+      partialInput: null,
+      liveOutput: '',
     }),
   };
 }
@@ -59,8 +65,12 @@ function changeFor(call: ToolCall, event: ToolEvent): Partial<ToolCall> {
   const running =
     call.status.type === 'pending' ? ({ type: 'inProgress', startedAt: at } as const) : call.status;
   switch (event.type) {
+    case 'toolCallInputProgress':
+      return { partialInput: { path: event.path, lineCount: event.lineCount } };
+    case 'toolCallOutput':
+      return { liveOutput: (call.liveOutput + event.text).slice(-MAX_LIVE_OUTPUT) };
     case 'toolCallInputReady':
-      return { input: event.input, detail: event.detail, status: running };
+      return { partialInput: null, input: event.input, detail: event.detail, status: running };
     case 'toolCallProgress':
       return { progress: event.progress, isBackground: event.isBackground };
     // The time that the user takes to decide is not the tool's.

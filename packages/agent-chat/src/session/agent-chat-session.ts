@@ -4,6 +4,7 @@ import type {
   AgentKind,
   ApprovalDecision,
   ApprovalRequest,
+  ChatOptions,
   SessionID,
 } from '../model/index.ts';
 import type { EventStream } from './event-queue.ts';
@@ -24,6 +25,9 @@ export interface AgentChatSession {
   interrupt(): Promise<void>;
   /** Answering a request that is no longer pending does nothing. */
   approve(request: ApprovalRequest, decision: ApprovalDecision): Promise<void>;
-  setPermissionMode(mode: string): Promise<void>;
+  /** Sends a prompt for the agent to read during its open turn, if it gets the chance. */
+  steer(...input: AgentInput[]): Promise<void>;
+  stopTask(id: string): Promise<void>;
+  configure(options: ChatOptions): Promise<void>;
   terminate(): Promise<void>;
 }

@@ -12,6 +12,7 @@ export type DialogueSessionFactory<Terminal = TerminalSession> = (
 /** The package has no clock or randomness of its own. */
 export interface SessionEnvironment {
   readonly now: () => number;
+  readonly sleep: (ms: number) => Promise<void>;
   /** Returns a new UUID. */
   readonly newID: () => string;
 }

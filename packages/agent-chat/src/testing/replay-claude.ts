@@ -37,6 +37,7 @@ export function replayClaude(
   let ids = 0;
   const protocol = new ClaudeProtocol({
     now: () => 0,
+    sleep: async () => {},
     newID: () => `id-${++ids}`,
     emit: (body, turnID) => events.push({ ...body, at: 0, turnID }),
     write: () => {},

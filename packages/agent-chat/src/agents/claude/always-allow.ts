@@ -9,6 +9,9 @@ const Suggestion = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('setMode'), mode: z.literal('acceptEdits'), destination: z.literal('session') }),
 ]);
+
+/** The CLI suggests nothing with a plan, though its own UI offers this. */
+export const ACCEPT_EDITS = { type: 'setMode', mode: 'acceptEdits', destination: 'session' };
 type Suggestion = z.infer<typeof Suggestion>;
 
 export interface Grant {

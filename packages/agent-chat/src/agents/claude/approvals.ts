@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type ApprovalDecision, ApprovalID, type ApprovalRequest, type TurnID } from '../../model/index.ts';
 import type { EventOf } from '../../session/event-body.ts';
-import { chooseGrant, type Grant } from './always-allow.ts';
+import { ACCEPT_EDITS, chooseGrant, type Grant } from './always-allow.ts';
 import type { ControlChannel } from './control-channel.ts';
 import type { Output } from './output.ts';
 import { toolDetail, toolKind } from './tools/catalog.ts';
@@ -44,13 +44,17 @@ export class Approvals {
     if (!parsed) return false;
     const { tool_name: toolName, input } = parsed;
     const call = this.#tools.find(parsed.tool_use_id);
-    const grant = chooseGrant(parsed.permission_suggestions, toolKind(toolName) === 'edit');
+    const detail = toolDetail(toolName, input);
+    const grant =
+      detail.type === 'proposal'
+        ? chooseGrant([ACCEPT_EDITS], true)
+        : chooseGrant(parsed.permission_suggestions, toolKind(toolName) === 'edit');
     const request: ApprovalRequest = {
       id: ApprovalID.parse(line.request_id),
       toolCallID: call?.id ?? null,
       toolName,
       input,
-      detail: toolDetail(toolName, input),
+      detail,
       reason: parsed.decision_reason ?? null,
       alwaysScope: grant?.scope ?? null,
     };

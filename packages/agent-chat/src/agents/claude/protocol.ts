@@ -36,7 +36,7 @@ export class ClaudeProtocol implements LineListener {
     this.turns = new Turns(output);
     this.control = new ControlChannel(output);
     this.approvals = new Approvals(output, this.#tools, this.control);
-    this.tasks = new Tasks(output, this.#tools);
+    this.tasks = new Tasks(output, this.#tools, this.control);
     this.#replies = new Replies(output, this.turns, this.#tools);
   }
 
@@ -66,6 +66,14 @@ export class ClaudeProtocol implements LineListener {
       case 'stream_event':
         return this.#replies.streamEvent(line);
       case 'assistant':
+        if (line.local_command_outcome?.kind === 'unavailable_headless') {
+          this.turns.notice({
+            level: 'info',
+            text: 'That command works only in the agent’s terminal UI.',
+            offersTerminal: true,
+          });
+          return true;
+        }
         this.#replies.snapshot(line);
         return line.message.content.every(({ type }) => type !== 'other');
       case 'user':
@@ -194,8 +202,8 @@ export class ClaudeProtocol implements LineListener {
 
   #status({ status, permissionMode, compact_result, compact_error }: SystemLineOf<'status'>): void {
     if (permissionMode) this.#emit({ type: 'configuration', configuration: { permissionMode } });
-    if (status === 'compacting' || compact_result)
-      this.#emit({ type: 'compacting', isCompacting: !compact_result });
+    if (status === 'compacting') this.#emit({ type: 'activity', activity: 'compacting' });
+    if (status === 'requesting' || compact_result) this.#emit({ type: 'activity', activity: 'waiting' });
     if (compact_result === 'failed')
       this.turns.notice({ level: 'warning', text: `Compaction failed. ${compact_error ?? ''}`.trim() });
   }

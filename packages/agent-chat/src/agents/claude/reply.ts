@@ -8,6 +8,7 @@ import type { Delta, ReplyBlock } from './wire/api.ts';
 interface StreamedBlock {
   readonly type: ReplyBlock['type'];
   text: string;
+  readonly toolUseID: string | undefined;
 }
 
 /** One assistant message. Each block comes as deltas, as a snapshot, or as both, and is shown once. */
@@ -35,7 +36,11 @@ export class Reply {
   }
 
   startBlock(index: number, block: ReplyBlock): void {
-    this.#awaitingSnapshot.set(index, { type: block.type, text: '' });
+    this.#awaitingSnapshot.set(index, {
+      type: block.type,
+      text: '',
+      toolUseID: block.type === 'tool_use' ? block.id : undefined,
+    });
     this.#openIndex = index;
     this.#nextIndex = Math.max(this.#nextIndex, index + 1);
     if (isThinking(block)) this.#emit({ type: 'thinkingStarted', messageID: this.id, index });
@@ -46,6 +51,8 @@ export class Reply {
   delta(index: number, delta: Delta): void {
     if (delta.type === 'text_delta') this.#append(index, delta.text);
     else if (delta.type === 'thinking_delta') this.#append(index, delta.thinking);
+    else if (delta.type === 'input_json_delta')
+      this.#tools.inputGrew(this.#awaitingSnapshot.get(index)?.toolUseID, delta.partial_json);
   }
 
   stopBlock(index: number): void {

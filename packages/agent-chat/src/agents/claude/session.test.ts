@@ -25,7 +25,11 @@ async function openChat({ initialize = true } = {}) {
   };
   chat.dispatch = new AgentChatRunner({
     store: { getState: () => chat.state, setState: (state) => (chat.state = state) },
-    dialogueSessionFactory: createDialogueSessionFactory({ now: () => 0, newID: () => `id-${++ids}` }),
+    dialogueSessionFactory: createDialogueSessionFactory({
+      now: () => 0,
+      sleep: async () => {},
+      newID: () => `id-${++ids}`,
+    }),
     terminal,
     settings: () => ({ costAlertThresholdUSD: null }),
   }).dispatch;
@@ -68,6 +72,43 @@ test.each([
   const chat = await openChat();
   await chat.print(...streamedText('m', streamed), snapshot('m', final));
   expect(describeChat(chat.state)).toEqual(['assistant: Hello']);
+});
+
+test('a command’s output is polled, and each part shown once though the CLI returns only the end', async () => {
+  const chat = await openChat();
+  const use = { type: 'tool_use', id: 'use', name: 'Bash', input: { command: 'build' } };
+  await chat.print(
+    { type: 'assistant', message: { id: 'm', content: [use] } },
+    { type: 'system', subtype: 'task_started', task_id: 't', tool_use_id: 'use', task_type: 'local_bash' },
+  );
+  for (const [output, total_bytes] of [
+    ['é1\n', 4],
+    ['é1\n', 4],
+    ['1\n🙂世\n', 12],
+  ]) {
+    await chat.print({
+      type: 'control_response',
+      response: { request_id: chat.sent().at(-1).request_id, response: { output, total_bytes } },
+    });
+  }
+  expect(chat.state.toolCalls.at(0).liveOutput).toBe('é1\n🙂世\n');
+});
+
+test('a file’s path and lines are counted as its input streams, whatever the pieces', async () => {
+  const chat = await openChat();
+  const json = JSON.stringify({ file_path: '/a "b".ts', content: 'one\ntwo\\n\nthree' });
+  await chat.print(
+    stream({ type: 'message_start', message: { id: 'm' } }),
+    stream({
+      type: 'content_block_start',
+      index: 0,
+      content_block: { type: 'tool_use', id: 'use', name: 'Write' },
+    }),
+    ...Array.from(json, (partial_json) =>
+      stream({ type: 'content_block_delta', index: 0, delta: { type: 'input_json_delta', partial_json } }),
+    ),
+  );
+  expect(chat.state.toolCalls.at(0).partialInput).toEqual({ path: '/a "b".ts', lineCount: 2 });
 });
 
 test('a snapshot removes those that it supersedes', async () => {

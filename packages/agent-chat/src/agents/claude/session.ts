@@ -5,6 +5,7 @@ import type {
   AgentStreamEvent,
   ApprovalDecision,
   ApprovalRequest,
+  ChatOptions,
   SessionID,
 } from '../../model/index.ts';
 import { closingEvents } from '../../reducer/closing-events.ts';
@@ -16,20 +17,16 @@ import { EventQueue } from '../../session/event-queue.ts';
 import { LineFramer } from '../../session/line-framer.ts';
 import type { TerminalSession } from '../../session/terminal-session.ts';
 import { exitError } from './exit-error.ts';
+import { initializationEvents } from './initialization.ts';
 import type { Output } from './output.ts';
 import { PROFILE } from './profile.ts';
 import { promptLine } from './prompt.ts';
 import { ClaudeProtocol } from './protocol.ts';
-import { optional } from './wire/tagged.ts';
 
 /** Reading pauses while this many events wait for a slow reader. */
 const MAX_WAITING_EVENTS = 10_000;
 
-const Initialized = z
-  .object({
-    account: optional(z.object({ subscriptionType: optional(z.string()) })),
-  })
-  .catch({});
+const ContextUsage = z.object({ maxTokens: z.number() });
 
 /** One long-lived Claude Code process, speaking stream-json. */
 export class ClaudeSession implements AgentChatSession {
@@ -62,18 +59,10 @@ export class ClaudeSession implements AgentChatSession {
   async start(): Promise<void> {
     this.#reading = this.#read();
     await this.#terminal.start();
-    const { account } = Initialized.parse(await this.#protocol.control.request('initialize'));
+    const response = await this.#protocol.control.request('initialize');
     if (this.#phase !== 'starting') return;
     this.#phase = 'ready';
-    const billing = account?.subscriptionType ? 'subscription' : 'metered';
-    this.#output.emit({ type: 'agentStarted' }, null);
-    this.#output.emit(
-      {
-        type: 'configuration',
-        configuration: { billing, hasScheduledWork: false },
-      },
-      null,
-    );
+    for (const event of initializationEvents(response)) this.#output.emit(event, null);
   }
 
   async send(...input: AgentInput[]): Promise<void> {
@@ -84,22 +73,38 @@ export class ClaudeSession implements AgentChatSession {
     this.#protocol.turns.promptSent(id, input);
   }
 
+  /** The CLI itself reads a prompt that comes mid-turn after its next tool result. */
+  steer(...input: AgentInput[]): Promise<void> {
+    return this.send(...input);
+  }
+
+  async stopTask(id: string): Promise<void> {
+    await this.#protocol.control.request('stop_task', { task_id: id });
+  }
+
   async interrupt(): Promise<void> {
     const { control } = this.#protocol;
     // `cancel_queued` also catches a prompt that the CLI has not taken up yet.
     if (this.#head.openTurn) await control.request('interrupt', { cancel_queued: true });
-    else
-      await Promise.all(
-        this.#head.backgroundTasks.map(({ id }) => control.request('stop_task', { task_id: id })),
-      );
+    else await Promise.all(this.#head.backgroundTasks.map(({ id }) => this.stopTask(id)));
   }
 
   async approve(request: ApprovalRequest, decision: ApprovalDecision): Promise<void> {
     if (this.#phase === 'ready') this.#protocol.approvals.decide(request.id, decision);
   }
 
-  async setPermissionMode(mode: string): Promise<void> {
-    await this.#protocol.control.request('set_permission_mode', { mode });
+  async configure(options: ChatOptions): Promise<void> {
+    const { control } = this.#protocol;
+    const { permissionMode, modelChoice, effort, extraFolders } = options;
+    if (permissionMode) await control.request('set_permission_mode', { mode: permissionMode });
+    if (modelChoice) await control.request('set_model', { model: modelChoice });
+    if (effort !== undefined)
+      await control.request('apply_flag_settings', { settings: { effortLevel: effort || null } });
+    if (extraFolders)
+      await control.request('apply_flag_settings', {
+        settings: { permissions: { additionalDirectories: extraFolders } },
+      });
+    this.#output.emit({ type: 'configuration', configuration: options }, null);
   }
 
   async terminate(): Promise<void> {
@@ -129,7 +134,20 @@ export class ClaudeSession implements AgentChatSession {
   }
 
   #push(event: AgentStreamEvent): void {
+    const { model } = this.#head.configuration;
     this.#head = reduceHead(this.#head, event);
     this.transcript.push(event);
+    if (this.#head.configuration.model !== model) void this.#reportContextLimit();
+  }
+
+  /** The limit that counts is the CLI's own, which can be well below the model's. */
+  async #reportContextLimit(): Promise<void> {
+    // Without `summary` the CLI makes dozens of API calls to count tokens.
+    const response = await this.#protocol.control
+      .request('get_context_usage', { detail: 'summary' })
+      .catch(() => null);
+    const contextLimit = ContextUsage.safeParse(response).data?.maxTokens;
+    if (contextLimit && this.#phase === 'ready')
+      this.#output.emit({ type: 'configuration', configuration: { contextLimit } }, null);
   }
 }

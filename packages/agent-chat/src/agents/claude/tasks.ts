@@ -1,4 +1,8 @@
+import type { ToolOutput } from '../../model/index.ts';
+import type { ControlChannel } from './control-channel.ts';
+import { followOutput } from './live-output.ts';
 import type { Output } from './output.ts';
+import { toolKind } from './tools/catalog.ts';
 import type { ToolCalls, TrackedCall } from './tools/tool-calls.ts';
 import type { SystemLineOf } from './wire/system-line.ts';
 
@@ -9,7 +13,10 @@ export class Tasks {
   readonly #calls = new Map<string, TrackedCall>();
   #background: SystemLineOf<'background_tasks_changed'>['tasks'] = [];
 
-  constructor(output: Output, tools: ToolCalls) {
+  readonly #control: ControlChannel;
+
+  constructor(output: Output, tools: ToolCalls, control: ControlChannel) {
+    this.#control = control;
     this.#output = output;
     this.#tools = tools;
   }
@@ -18,6 +25,8 @@ export class Tasks {
     const call = this.#tools.find(line.tool_use_id);
     if (!call) return;
     this.#calls.set(line.task_id, call);
+    if (line.task_type === 'local_bash')
+      void followOutput(line.task_id, call, () => this.#calls.has(line.task_id), this.#output, this.#control);
     if (!line.is_backgrounded) return;
     this.#tools.moveToBackground(call);
     this.#report();
@@ -28,13 +37,17 @@ export class Tasks {
     if (call) this.#tools.progress(call, line.description ?? null);
   }
 
-  ended({ task_id, status, summary = '' }: SystemLineOf<'task_notification'>): void {
+  ended({ task_id, status, summary = '', output_file: path }: SystemLineOf<'task_notification'>): void {
     const call = this.#calls.get(task_id);
     this.#calls.delete(task_id);
     // A foreground call gets a tool result as well.
     if (!call?.isBackground) return;
     const { id, turnID } = call;
-    const output = { text: summary };
+    // A subagent's file is its raw transcript, which its card shows already.
+    const output: ToolOutput =
+      path && toolKind(call.name) === 'execute'
+        ? { text: summary, overflow: { type: 'file', path } }
+        : { text: summary };
     if (status === 'completed') this.#output.emit({ type: 'toolCallCompleted', id, output }, turnID);
     else
       this.#output.emit(

@@ -8,7 +8,7 @@ import {
 } from '../../model/index.ts';
 import { unreportedResult } from '../../reducer/closing-events.ts';
 import type { Output } from './output.ts';
-import { toUsage } from './vocabulary.ts';
+import { toTurnUsage } from './vocabulary.ts';
 import type { LineOf } from './wire/line.ts';
 
 interface OpenTurn {
@@ -87,7 +87,7 @@ export class Turns {
       error,
       totalCostUSD: line.total_cost_usd ?? null,
       turnCostUSD: this.#unreportedUSD,
-      usage: line.usage ? toUsage(line.usage) : null,
+      usage: toTurnUsage(line),
       agentMessageID: this.#open?.agentMessageID ?? null,
     });
     this.#unreportedUSD = null;

@@ -53,6 +53,23 @@ export function toUsage(usage: API.Usage, earlier?: TokenUsage | null): TokenUsa
   };
 }
 
+/** A result's `usage` is the main agent's alone. Its usage by model includes subagents. */
+export function toTurnUsage({
+  usage,
+  model_usage_since_last_result: byModel,
+}: LineOf<'result'>): TokenUsage | null {
+  if (!byModel) return usage ? toUsage(usage) : null;
+  const models = Object.values(byModel);
+  const sum = (field: keyof (typeof models)[number]): number =>
+    models.reduce((total, model) => total + model[field], 0);
+  return {
+    inputTokens: sum('inputTokens'),
+    outputTokens: sum('outputTokens'),
+    cacheReadTokens: sum('cacheReadInputTokens'),
+    cacheWriteTokens: sum('cacheCreationInputTokens'),
+  };
+}
+
 export function toCitation({ title, document_title, url, cited_text }: API.Citation): Citation {
   return { title: title ?? document_title ?? url ?? 'Source', url: url ?? null, citedText: cited_text ?? '' };
 }

@@ -49,18 +49,17 @@ const Questions = z.object({
   ),
 });
 
-const search = tool('search', z.object({ pattern: z.string() }), ({ pattern }) => ({
-  type: 'search',
-  query: pattern,
-}));
+const search = (scope: 'fileNames' | 'fileContents'): CatalogEntry =>
+  tool(
+    'search',
+    z.object({ pattern: z.string(), path: z.string().nullable().default(null) }),
+    ({ pattern, path }) => ({ type: 'search', scope, query: pattern, path }),
+  );
 const subagent = tool('subagent', z.object({ description: z.string(), prompt: z.string() }), (input) => ({
   type: 'subagent',
   ...input,
 }));
-const planning = tool('think', z.object({ subject: z.string().default('') }), ({ subject }) => ({
-  type: 'plan',
-  summary: subject,
-}));
+const planning: CatalogEntry = { kind: 'think', detail: () => ({ type: 'plan' }) };
 
 const CATALOG = new Map<string, CatalogEntry>(
   Object.entries({
@@ -84,10 +83,23 @@ const CATALOG = new Map<string, CatalogEntry>(
         leavesSandbox: input.dangerouslyDisableSandbox,
       }),
     ),
-    Glob: search,
-    Grep: search,
-    WebSearch: tool('search', z.object({ query: z.string() }), ({ query }) => ({ type: 'search', query })),
-    WebFetch: tool('fetch', z.object({ url: z.string() }), ({ url }) => ({ type: 'fetch', url })),
+    Glob: search('fileNames'),
+    Grep: search('fileContents'),
+    Skill: tool(
+      'other',
+      z.object({ skill: z.string(), args: z.string().default('') }),
+      ({ skill, args }) => ({ type: 'skill', name: skill, argument: args }),
+    ),
+    WebSearch: tool('search', z.object({ query: z.string() }), ({ query }) => ({
+      type: 'search',
+      scope: 'web',
+      query,
+      path: null,
+    })),
+    WebFetch: tool('fetch', z.object({ url: z.string(), prompt: z.string().default('') }), (input) => ({
+      type: 'fetch',
+      ...input,
+    })),
     Agent: subagent,
     Task: subagent,
     TodoWrite: planning,
@@ -113,5 +125,9 @@ const CATALOG = new Map<string, CatalogEntry>(
 
 export const toolKind = (name: string): ToolKind => CATALOG.get(name)?.kind ?? 'other';
 
-export const toolDetail = (name: string, input: JSONValue): ToolDetail =>
-  CATALOG.get(name)?.detail(input) ?? GENERIC;
+export function toolDetail(name: string, input: JSONValue): ToolDetail {
+  const [, server, mcpTool] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
+  return server && mcpTool
+    ? { type: 'mcp', server, tool: mcpTool }
+    : (CATALOG.get(name)?.detail(input) ?? GENERIC);
+}

@@ -4,6 +4,7 @@ import { diffOfChange, withoutRemarks } from '../../../tools/file-diff.ts';
 import type { ToolResultBlock } from '../wire/api.ts';
 import type { LineOf } from '../wire/line.ts';
 import { optional } from '../wire/tagged.ts';
+import { searchOutput } from './search-results.ts';
 
 type ResultMeta = NonNullable<LineOf<'user'>['tool_result_meta']>[number];
 
@@ -19,10 +20,11 @@ export const StructuredResult = z
     persistedOutputPath: optional(z.string()),
     backgroundTaskId: optional(z.string()),
     isAsync: optional(z.boolean()),
+    answers: optional(z.record(z.string(), z.string())),
+    result: optional(z.string()),
     content: optional(z.array(z.object({ text: z.string() }))),
   })
   .catch({});
-export type StructuredResult = z.infer<typeof StructuredResult>;
 
 const PERSISTED =
   /^<persisted-output>\n[^\n]*saved to: ([^\n]+)\n\nPreview[^\n]*\n([^]*?)(?:\n\.\.\.)?\n<\/persisted-output>\s*$/;
@@ -31,7 +33,9 @@ const NUMBERED_LINE = /^ *(\d+)[\t→]/gm;
 /** What the model was told, less the CLI's wrappers. */
 function modelFacing({ content }: ToolResultBlock): ToolOutput {
   const parts = typeof content === 'string' ? [{ text: content, source: undefined }] : content;
-  const text = parts.flatMap((part) => part.text ?? []).join('\n');
+  const text = parts
+    .flatMap((part) => (part.text?.startsWith('[Image: source: ') ? [] : (part.text ?? [])))
+    .join('\n');
   const images = parts.flatMap(({ source }) =>
     source?.media_type.startsWith('image/') ? [{ data: source.data, mimeType: source.media_type }] : [],
   );
@@ -43,12 +47,12 @@ function modelFacing({ content }: ToolResultBlock): ToolOutput {
   };
 }
 
-export function toOutput(
-  detail: ToolDetail | null,
-  block: ToolResultBlock,
-  result: StructuredResult,
-): ToolOutput {
+export function toOutput(detail: ToolDetail | null, block: ToolResultBlock, rawResult: unknown): ToolOutput {
   const output = modelFacing(block);
+  const result = StructuredResult.parse(rawResult);
+  if (detail?.type === 'search') return searchOutput(detail, rawResult) ?? output;
+  if (detail?.type === 'questions' && result.answers) return { text: '', answers: result.answers };
+  if (detail?.type === 'skill' || detail?.type === 'proposal') return { text: result.result ?? '' };
   if (detail?.type === 'read') {
     if (result.file) return { text: result.file.content, firstLine: result.file.startLine };
     const firstLine = /^ *(\d+)[\t→]/.exec(output.text)?.[1];

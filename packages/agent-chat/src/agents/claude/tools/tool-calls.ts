@@ -1,6 +1,7 @@
 import {
   type JSONValue,
   type MessageID,
+  type PlanEntry,
   ToolCallID,
   type ToolDetail,
   type TurnID,
@@ -11,6 +12,7 @@ import type { ReplyBlock, ToolResultBlock } from '../wire/api.ts';
 import type { LineOf } from '../wire/line.ts';
 import { toolDetail, toolKind } from './catalog.ts';
 import { consequenceOf } from './consequences.ts';
+import { PartialInput } from './partial-input.ts';
 import { StructuredResult, toFailure, toOutput } from './results.ts';
 
 type ToolUse = Extract<ReplyBlock, { type: 'tool_use' }>;
@@ -23,6 +25,7 @@ export interface TrackedCall {
   /** Null once the call has ended, so that a long session does not keep every input. */
   request: { readonly input: JSONValue; readonly detail: ToolDetail } | null;
   isBackground: boolean;
+  partialInput: PartialInput | null;
 }
 
 /** Follows tool calls from their start to their result. */
@@ -30,6 +33,7 @@ export class ToolCalls {
   readonly #output: Output;
   /** By the API's tool-use id. Ended calls stay, because a subagent can be woken again. */
   readonly #calls = new Map<string, TrackedCall>();
+  readonly #taskTexts = new Map<string, string>();
 
   constructor(output: Output) {
     this.#output = output;
@@ -42,7 +46,8 @@ export class ToolCalls {
   start({ id: toolUseID, name }: ToolUse, message: Owner, index: number): TrackedCall {
     // A gateway may use one tool-use id in several messages.
     const id = ToolCallID.parse(`${message.id}/${toolUseID}`);
-    const call = { id, turnID: message.turnID, name, request: null, isBackground: false };
+    const partialInput = toolKind(name) === 'edit' ? new PartialInput() : null;
+    const call = { id, turnID: message.turnID, name, request: null, isBackground: false, partialInput };
     this.#calls.set(toolUseID, call);
     this.#emit(call, {
       type: 'toolCallStarted',
@@ -55,8 +60,16 @@ export class ToolCalls {
     return call;
   }
 
+  inputGrew(toolUseID: string | undefined, json: string): void {
+    const call = this.find(toolUseID);
+    if (!call?.partialInput?.add(json)) return;
+    const { path, lineCount } = call.partialInput;
+    this.#emit(call, { type: 'toolCallInputProgress', id: call.id, path, lineCount });
+  }
+
   inputReady(block: ToolUse, message: Owner, index: number): void {
     const call = this.find(block.id) ?? this.start(block, message, index);
+    call.partialInput = null;
     call.request = { input: block.input, detail: toolDetail(block.name, block.input) };
     this.#emit(call, { type: 'toolCallInputReady', id: call.id, ...call.request });
   }
@@ -84,13 +97,28 @@ export class ToolCalls {
     if (call.isBackground || structured.backgroundTaskId || structured.isAsync)
       return this.moveToBackground(call);
 
-    this.#emit(call, {
-      type: 'toolCallCompleted',
-      id,
-      output: toOutput(request?.detail ?? null, block, structured),
-    });
     const consequence = consequenceOf(call.name, request?.input ?? null, line.tool_use_result);
+    const tasks = consequence && this.#tasksIn(consequence);
+    const output = tasks
+      ? { text: '', tasks }
+      : toOutput(request?.detail ?? null, block, line.tool_use_result);
+    this.#emit(call, { type: 'toolCallCompleted', id, output });
     if (consequence) this.#emit(call, consequence);
+  }
+
+  /** An update names its task only by number, which would tell the reader nothing. */
+  #tasksIn(event: EventBody): readonly PlanEntry[] | undefined {
+    const changed = event.type === 'planEntryChanged' && event.status !== 'deleted' ? [event] : [];
+    const tasks =
+      event.type === 'plan'
+        ? event.entries
+        : changed.map(({ id, text, status }): PlanEntry => ({
+            id,
+            text: text ?? this.#taskTexts.get(id) ?? `Task ${id}`,
+            status: status === 'inProgress' || status === 'completed' ? status : 'pending',
+          }));
+    for (const { id, text } of tasks) this.#taskTexts.set(id, text);
+    return tasks.length > 0 ? tasks : undefined;
   }
 
   #emit(call: TrackedCall, event: EventBody): void {

@@ -7,6 +7,15 @@ import { identified, optional, ParsedJSON } from './tagged.ts';
 const line = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...identified, ...shape });
 
+const count = z.number().catch(0);
+const ModelUsage = z.object({
+  costUSD: z.number(),
+  inputTokens: count,
+  outputTokens: count,
+  cacheReadInputTokens: count,
+  cacheCreationInputTokens: count,
+});
+
 const parent = { parent_tool_use_id: z.string().nullish() };
 
 export const Line = z.discriminatedUnion('type', [
@@ -29,6 +38,7 @@ export const Line = z.discriminatedUnion('type', [
     error: optional(z.string()),
     thinking_duration_ms: optional(z.number()),
     supersedes: optional(z.array(z.string())),
+    local_command_outcome: optional(z.object({ kind: z.string() })),
   }),
   line('user', {
     message: z.object({ content: z.union([z.string(), z.array(UserBlock)]) }),
@@ -52,7 +62,7 @@ export const Line = z.discriminatedUnion('type', [
     origin: optional(z.object({})),
     usage: optional(Usage),
     total_cost_usd: optional(z.number()),
-    model_usage_since_last_result: optional(z.record(z.string(), z.object({ costUSD: z.number() }))),
+    model_usage_since_last_result: optional(z.record(z.string(), ModelUsage)),
   }),
   line('command_lifecycle', { command_uuid: z.string(), state: z.string() }),
   line('conversation_reset', {}),

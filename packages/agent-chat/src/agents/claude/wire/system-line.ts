@@ -37,9 +37,18 @@ export const SystemLine = z.discriminatedUnion('subtype', [
       post_tokens: optional(z.number()),
     }),
   }),
-  system(['task_started'], { ...task, is_backgrounded: optional(z.boolean()) }),
+  system(['task_started'], {
+    ...task,
+    is_backgrounded: optional(z.boolean()),
+    task_type: optional(z.string()),
+  }),
   system(['task_progress'], task),
-  system(['task_notification'], { ...task, status: z.string(), summary: optional(z.string()) }),
+  system(['task_notification'], {
+    ...task,
+    status: z.string(),
+    summary: optional(z.string()),
+    output_file: optional(z.string()),
+  }),
   system(['background_tasks_changed'], { tasks: z.array(z.object(task)) }),
   system(['hook_response'], {
     hook_name: optional(z.string()),

@@ -1,0 +1,66 @@
+import { stripVTControlCharacters } from 'node:util';
+import { MAX_INLINE_OUTPUT } from '@parley/agent-chat';
+import type { Environment } from '../agents/environment.ts';
+import { PtyTerminal } from '../terminal/pty-terminal.ts';
+
+/** The command is one argument, never part of this script. It gets no input, and its two outputs are joined. */
+const SCRIPT = 'exec "$0" -c "$1" </dev/null 2>&1';
+
+/** Commands that the user types after "!", whose output goes into the draft. */
+export class ShellCommands {
+  readonly #runsFolder: string;
+  readonly #running = new Map<string, PtyTerminal>();
+
+  constructor(runsFolder: string) {
+    this.#runsFolder = runsFolder;
+  }
+
+  /** Resolves to the command and its output, as the model should read them. */
+  async run(id: string, command: string, cwd: string, env: Environment): Promise<string> {
+    const args = ['-c', SCRIPT, env.SHELL || '/bin/sh', command];
+    const terminal = new PtyTerminal(
+      { executable: '/bin/sh', args, cwd, env: { ...env, TERM: 'dumb', PAGER: 'cat', GIT_PAGER: 'cat' } },
+      this.#runsFolder,
+    );
+    this.#running.set(id, terminal);
+    try {
+      await terminal.start();
+      const output = stripVTControlCharacters(await headAndTail(terminal.rawStdout)).trimEnd();
+      const { exitCode, signal } = await terminal.exit;
+      const ending = signal ? '[stopped]' : exitCode !== 0 && `[exit code ${exitCode}]`;
+      return [`$ ${command}`, output, ending].filter(Boolean).join('\n');
+    } finally {
+      this.#running.delete(id);
+    }
+  }
+
+  async stop(id: string): Promise<void> {
+    await this.#running.get(id)?.terminate();
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all([...this.#running.keys()].map((id) => this.stop(id)));
+  }
+}
+
+async function headAndTail(chunks: AsyncIterable<Buffer>): Promise<string> {
+  const head: Buffer[] = [];
+  const tail: Buffer[] = [];
+  let [headBytes, tailBytes, leftOut] = [0, 0, 0];
+  for await (const chunk of chunks) {
+    if (headBytes < MAX_INLINE_OUTPUT / 2) {
+      head.push(chunk);
+      headBytes += chunk.length;
+      continue;
+    }
+    tail.push(chunk);
+    tailBytes += chunk.length;
+    while (tailBytes > MAX_INLINE_OUTPUT / 2) {
+      const dropped = tail.shift()?.length ?? tailBytes;
+      tailBytes -= dropped;
+      leftOut += dropped;
+    }
+  }
+  const gap = leftOut > 0 ? [Buffer.from(`\n[${leftOut} bytes left out]\n`)] : [];
+  return Buffer.concat([...head, ...gap, ...tail]).toString();
+}

@@ -1,0 +1,107 @@
+import type { ChatOptions } from '@parley/agent-chat';
+import type { ReactNode } from 'react';
+import { useChat, useChatState } from '../chat/context.ts';
+import type { OpenChat } from '../chat/open-chat.ts';
+import { useWorkspace } from '../workspace/store.ts';
+import styles from './composer.module.css';
+import { CONTROL_IDS } from './focus.ts';
+
+type Choice = { readonly id: string; readonly label: string };
+
+function modesOf({ store }: OpenChat): { modes: readonly Choice[]; mode: string } {
+  const { agentKind, configuration } = store.getState();
+  const { agents, settings } = useWorkspace.getState();
+  const modes = agents.find(({ kind }) => kind === agentKind)?.permissionModes ?? [];
+  return {
+    modes,
+    mode: configuration.permissionMode || settings.agents[agentKind]?.permissionMode || (modes[0]?.id ?? ''),
+  };
+}
+
+export function cycleMode(chat: OpenChat): void {
+  const { modes, mode } = modesOf(chat);
+  const next = modes[(modes.findIndex(({ id }) => id === mode) + 1) % modes.length];
+  if (next) chat.dispatch({ type: 'optionsChosen', options: { permissionMode: next.id } });
+}
+
+/** The mode, model and effort. Each shows what the agent has confirmed, not what was asked of it. */
+export function Options(): ReactNode {
+  const chat = useChat();
+  const { modelChoice, model, effort = '' } = useChatState(({ configuration }) => configuration);
+  const models = useChatState((state) => state.models);
+  const preferredModel = useWorkspace(({ settings }) => settings.agents)[
+    chat.store.getState().agentKind
+  ]?.model.trim();
+  const { modes, mode } = modesOf(chat);
+
+  const wanted = modelChoice || model || preferredModel || models[0]?.id;
+  const chosen =
+    models.find(({ id }) => id === wanted) ?? models.find(({ resolvedModel }) => resolvedModel === wanted);
+  const efforts = (chosen?.efforts ?? []).map((id) => ({
+    id,
+    label: `${id.charAt(0).toUpperCase()}${id.slice(1)} effort`,
+  }));
+  return (
+    <>
+      <Picker
+        id={CONTROL_IDS.mode}
+        label="Permissions"
+        option="permissionMode"
+        choices={modes}
+        value={mode}
+        isUnusual={mode !== modes[0]?.id}
+      />
+      {wanted && (
+        <Picker
+          id={CONTROL_IDS.model}
+          label="Model"
+          title={model}
+          option="modelChoice"
+          choices={models}
+          value={chosen?.id ?? wanted}
+        />
+      )}
+      {efforts.length > 0 && (
+        <Picker
+          id={CONTROL_IDS.effort}
+          label="Effort"
+          option="effort"
+          choices={[{ id: '', label: 'Default effort' }, ...efforts]}
+          value={effort}
+        />
+      )}
+    </>
+  );
+}
+
+interface PickerProps {
+  readonly id: string;
+  readonly label: string;
+  readonly title?: string | undefined;
+  readonly option: keyof Omit<ChatOptions, 'extraFolders'>;
+  readonly choices: readonly Choice[];
+  readonly value: string;
+  readonly isUnusual?: boolean;
+}
+
+function Picker({ id, label, title = label, option, choices, value, isUnusual }: PickerProps): ReactNode {
+  const { dispatch } = useChat();
+  return (
+    <select
+      id={id}
+      className={styles.picker}
+      aria-label={label}
+      title={title}
+      value={value}
+      data-unusual={isUnusual}
+      onChange={({ target }) => dispatch({ type: 'optionsChosen', options: { [option]: target.value } })}
+    >
+      {choices.map((choice) => (
+        <option key={choice.id} value={choice.id}>
+          {choice.label}
+        </option>
+      ))}
+      {!choices.some((choice) => choice.id === value) && <option disabled>{value}</option>}
+    </select>
+  );
+}

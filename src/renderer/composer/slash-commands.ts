@@ -1,0 +1,86 @@
+import type { AgentChatState, SlashCommand } from '@parley/agent-chat';
+import type { OpenChat } from '../chat/open-chat.ts';
+import { reportFailure, tell } from '../ipc/tell.ts';
+import { usePanels } from '../workspace/panels.ts';
+import { addFolder } from './extra-folders.ts';
+import { CONTROL_IDS } from './focus.ts';
+
+interface OwnCommand {
+  readonly description: string;
+  readonly argumentHint?: string;
+  readonly run: (chat: OpenChat, argument: string) => void;
+}
+
+function openPicker(id: string): void {
+  const control = document.getElementById(id);
+  if (!(control instanceof HTMLSelectElement)) return;
+  control.focus();
+  control.showPicker();
+}
+
+const open = (dialog: 'palette' | 'settings') => (): void => usePanels.setState({ dialog });
+
+/** What a terminal UI does with these commands, done in the window. */
+const OWN_COMMANDS = new Map<string, OwnCommand>(
+  Object.entries({
+    model: {
+      description: 'Switch the model',
+      argumentHint: '[model]',
+      run: (chat, modelChoice) =>
+        modelChoice
+          ? chat.dispatch({ type: 'optionsChosen', options: { modelChoice } })
+          : openPicker(CONTROL_IDS.model),
+    },
+    effort: {
+      description: 'Set how hard the model thinks',
+      argumentHint: '[level]',
+      run(chat, effort) {
+        const isOffered = chat.store.getState().models.some(({ efforts }) => efforts.includes(effort));
+        if (isOffered) chat.dispatch({ type: 'optionsChosen', options: { effort } });
+        else openPicker(CONTROL_IDS.effort);
+      },
+    },
+    mode: { description: 'Switch the permission mode', run: () => openPicker(CONTROL_IDS.mode) },
+    'add-dir': {
+      description: 'Let the agent use another folder',
+      argumentHint: '[path]',
+      run: (chat, path) => void addFolder(chat, path || null).catch(reportFailure),
+    },
+    rename: {
+      description: 'Rename this chat',
+      argumentHint: '[title]',
+      run: ({ id }, title) =>
+        title
+          ? tell('changeChat', { chatID: id, change: { title } })
+          : usePanels.setState({ isRenaming: true }),
+    },
+    resume: { description: 'Go to another chat', run: open('palette') },
+    help: { description: 'List Parley’s commands and shortcuts', run: open('palette') },
+    theme: { description: 'Open Settings', run: open('settings') },
+  } satisfies Record<string, OwnCommand>),
+);
+
+export function allCommands({ commands }: Pick<AgentChatState, 'commands'>): SlashCommand[] {
+  const own = [...OWN_COMMANDS].map(([name, { description, argumentHint = '' }]) => ({
+    name,
+    description,
+    argumentHint,
+    aliases: [],
+    isTerminalOnly: false,
+  }));
+  return [...commands.filter(({ name }) => !OWN_COMMANDS.has(name)), ...own];
+}
+
+/** Carries out a draft that is a command but not one for the agent. Returns false for any other draft. */
+export function interceptCommand(chat: OpenChat, draft: string): boolean {
+  const [, name = '', argument = ''] = /^\/(\S+)\s*([^]*)$/.exec(draft.trim()) ?? [];
+  const own = OWN_COMMANDS.get(name);
+  const listed = chat.store
+    .getState()
+    .commands.find((command) => command.name === name || command.aliases.includes(name));
+  if (!own && !listed?.isTerminalOnly) return false;
+  chat.dispatch({ type: 'inputChanged', text: '' });
+  if (own) own.run(chat, argument);
+  else chat.view.setState({ terminalCommand: draft.trim() });
+  return true;
+}

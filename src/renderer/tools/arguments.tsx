@@ -1,0 +1,41 @@
+import type { JSONValue } from '@parley/agent-chat';
+import { Fragment, type ReactNode } from 'react';
+import { CodeView } from '../code/code-view.tsx';
+import { revealInvisible } from '../code/invisible.ts';
+import styles from './tools.module.css';
+
+/** A longer value goes under its name, where it can fold. */
+const MAX_INLINE_LENGTH = 200;
+
+/** Any tool's input as names and values, with strings shown as themselves. */
+export function Arguments({ input, isWhole }: { input: JSONValue; isWhole?: boolean }): ReactNode {
+  const entries =
+    input !== null && typeof input === 'object' && !Array.isArray(input)
+      ? Object.entries(input)
+      : [['input', input] as const];
+  if (entries.length === 0) return <p className={styles.remark}>No input.</p>;
+  return (
+    <dl className={styles.arguments}>
+      {entries.map(([name, value]) => {
+        const text = revealInvisible(typeof value === 'string' ? value : JSON.stringify(value, null, 2));
+        const isBlock = text.length > MAX_INLINE_LENGTH || text.includes('\n');
+        return (
+          <Fragment key={name}>
+            <dt>{name}</dt>
+            <dd data-block={isBlock}>
+              {isBlock ? (
+                <CodeView
+                  text={text}
+                  language={typeof value === 'string' ? 'text' : 'json'}
+                  isWhole={isWhole}
+                />
+              ) : (
+                text
+              )}
+            </dd>
+          </Fragment>
+        );
+      })}
+    </dl>
+  );
+}
