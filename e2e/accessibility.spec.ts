@@ -55,9 +55,9 @@ test('axe finds no violation in a mixed conversation', async ({ parley, model, s
       callTool('Read', { file_path }),
       callTool('TaskCreate', { subject: 'Edit', description: 'Edit' }),
     ],
-    [callTool('Edit', { file_path, old_string: '"Hello " + name', new_string: '`Hi ${name}` // kinder' })],
+    [callTool('Edit', { file_path, old_string: '"Hello " + name;', new_string: '"Hi " + name; // kinder' })],
     [run('ls nothing'), callTool('AskUserQuestion', { questions: QUESTIONS })],
-    [fail(400)],
+    [fail(400, 'Your credit balance is too low to access the API.')],
   );
   await parley.open();
   await parley.resize(1400, 980);

@@ -92,9 +92,11 @@ for (const [kind, opening, growth] of [
     await parley.open();
     await parley.send('Go');
     await expect(parley.transcript).toContainText('words selected');
-    await parley.page.evaluate(() => {
+    await parley.transcript.getByText('words selected').evaluate((element) => {
       document.activeElement.blur();
-      window.find('these words');
+      const text = document.createTreeWalker(element, NodeFilter.SHOW_TEXT).nextNode();
+      const start = text.data.indexOf('these words');
+      getSelection().setBaseAndExtent(text, start, text, start + 'these words'.length);
       return new Promise((resolve) => setTimeout(resolve, 50));
     });
     selected.open();

@@ -43,6 +43,29 @@ for (const [cause, [script, message]] of Object.entries(CAUSES)) {
   });
 }
 
+test('a prompt whose agent fails to start after the user has left is kept, and the chat says so', async ({
+  parley,
+  scratch,
+}) => {
+  const go = join(scratch.root, 'go');
+  scratch.replaceClaude(
+    `[ "$1" = -p ] || exit; while [ ! -e '${go}' ]; do sleep 0.1; done; echo 'No luck' >&2; exit 1`,
+  );
+  await parley.open();
+  await parley.send('Precious words');
+  await expect(parley.status).toContainText('Starting the agent');
+  await parley.newChat();
+  await expect(parley.chats.getByRole('button', { name: /^New chat/ })).toHaveCount(2);
+  writeFileSync(go, '');
+  await parley.chats.getByRole('button', { name: 'New chat Failed' }).click();
+  await expect(parley.page.getByRole('list', { name: 'Queue' })).toContainText('Precious words');
+  await expect(parley.alert).toContainText('No luck');
+
+  scratch.replaceClaude(REAL_CLI);
+  await parley.button('Try again').click();
+  await expect(parley.transcript).toContainText(/Precious words.*OK\./s);
+});
+
 test('a signed-out agent says how to sign in', async ({ parley, scratch }) => {
   delete scratch.env.ANTHROPIC_API_KEY;
   await parley.open();

@@ -27,7 +27,8 @@ test('an agent’s path, arguments, environment, model and mode reach it, and by
   await parley.open();
   await parley.changeSettings(async (field, dialog) => {
     await field('Path').fill(CLAUDE_PATH);
-    await field('Arguments').fill('--dangerously-skip-permissions');
+    await field('Arguments').pressSequentially('--dangerously-skip-permissions');
+    await field('Arguments').blur();
     await expect(dialog.getByRole('alert')).toContainText('would skip approvals');
     await field('Arguments').fill('--append-system-prompt "Speak like a poet"');
     await field('Environment').fill('GREETING="good day"');

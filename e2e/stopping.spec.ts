@@ -79,8 +79,10 @@ test('a killed CLI is reported, its command ends, and the draft and transcript s
   await expect(parley.button(/sleep 987 · stopped/)).toBeVisible();
   expect(await parley.agentProcesses()).toEqual([]);
 
-  await parley.button('Try again').click();
+  await parley.button('Try again').dblclick();
   await expect(parley.transcript).toContainText('OK.');
+  await expect(parley.status).toContainText('Ready');
+  expect(model.requests).toHaveLength(2);
   await expect(parley.message).toHaveValue('My next thought');
 });
 
@@ -97,6 +99,17 @@ for (const signal of ['SIGTERM', 'SIGKILL']) {
     await expect.poll(() => parley.agentProcesses()).toEqual([]);
   });
 }
+
+test('a command that has detached itself ends too when Parley is killed', async ({ parley, model }) => {
+  model.reply([run('nohup perl -e "sleep 986" >/dev/null 2>&1 & sleep 2')]);
+  await parley.open();
+  await parley.send('Go');
+  await parley.button('Allow').click();
+  await expect(parley.transcript).toContainText('OK.');
+  expect(await parley.agentProcesses(/^\S*perl/)).toHaveLength(1);
+  await parley.end('SIGKILL');
+  await expect.poll(() => parley.agentProcesses()).toEqual([]);
+});
 
 test('an ordinary quit waits until the agent has gone', async ({ parley }) => {
   await parley.open();

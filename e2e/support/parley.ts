@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { _electron, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test';
 import { APP_ARGUMENTS, ELECTRON_PATH } from '../../scripts/run-app.ts';
-import { listProcesses, type ProcessRow } from '../../src/main/terminal/process-table.ts';
+import { identity } from '../../src/main/terminal/process-family.ts';
+import { listProcesses, type ProcessRow, withDescendants } from '../../src/main/terminal/process-table.ts';
 import { DISPLAY_ENVIRONMENT } from './display-environment.ts';
 import type { Scratch } from './scratch.ts';
 
@@ -12,6 +13,7 @@ export class Parley {
   /** Uncaught errors and console errors from the page, over all launches. */
   readonly errors: string[] = [];
   readonly #scratch: Scratch;
+  readonly #seen = new Set<string>();
   #exited: Promise<unknown> | null = null;
 
   constructor(scratch: Scratch) {
@@ -115,9 +117,9 @@ export class Parley {
     await this.page.keyboard.press('ControlOrMeta+,');
     const dialog = this.page.getByRole('dialog', { name: 'Settings' });
     await edit((label) => dialog.getByLabel(label, { exact: true }), dialog);
-    await this.saved();
     await this.page.keyboard.press('Escape');
     await expect(dialog).toBeHidden();
+    await this.saved();
   }
 
   async send(text: string): Promise<void> {
@@ -159,10 +161,18 @@ export class Parley {
 
   /** Every process that an agent of this test started or is, known by the scratch home that it inherited. */
   async agentProcesses(command = /./): Promise<ProcessRow[]> {
-    return (await listProcesses()).filter(
-      ({ commandAndEnvironment: text }) =>
-        text.includes(`HOME=${this.#scratch.home}`) && text.includes('PARLEY_OWNER=') && command.test(text),
-    );
+    const table = await listProcesses();
+    const isMarked = (text: string): boolean =>
+      text.includes(`HOME=${this.#scratch.home}`) && text.includes('PARLEY_OWNER=');
+    // macOS hides the environment of its own programs, so descendants are remembered too.
+    const own = [
+      ...withDescendants(
+        table,
+        table.filter((row) => isMarked(row.commandAndEnvironment) || this.#seen.has(identity(row))),
+      ),
+    ];
+    for (const row of own) this.#seen.add(identity(row));
+    return own.filter((row) => command.test(row.commandAndEnvironment));
   }
 
   async cliPIDs(): Promise<number[]> {

@@ -76,6 +76,9 @@ export const REQUESTS = {
 interface Results {
   workspace: Workspace;
   detectAgents: AgentDetection[];
+  /** Why the message is still in the queue, if the agent would not start. */
+  send: AssistantError | void;
+  steer: AssistantError | void;
   /** False if the message had already gone out. */
   dequeue: boolean;
   promptHistory: string[];
@@ -99,7 +102,7 @@ export interface ChatSummary {
   readonly agentKind: AgentKind;
   /** Null until the first prompt, or the user, names the chat. */
   readonly title: string | null;
-  readonly activity: 'idle' | 'working' | 'needsYou' | 'failed';
+  readonly activity: 'idle' | 'working' | 'needsYou' | 'failed' | 'interrupted';
   readonly isUnread: boolean;
   readonly isPinned: boolean;
   readonly isArchived: boolean;

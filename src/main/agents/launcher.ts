@@ -21,7 +21,7 @@ import { findInstallation, probe } from './installation.ts';
 /** A session that has not been started yet. */
 export interface AgentRun {
   readonly session: AgentChatSession;
-  hasDetachedProcesses(): Promise<boolean>;
+  readonly terminal: Pick<PtyTerminal, 'noteProcesses' | 'hasDetachedProcesses'>;
 }
 
 const dialogueSessionFactory = createDialogueSessionFactory({
@@ -61,7 +61,7 @@ export class Launcher {
     const { path, env, settings } = await this.#locate(agent);
     const launch = agent.launch({
       resume: head.sessionInit?.agentSessionID ?? null,
-      model: head.configuration.modelChoice || head.configuration.model || settings.model.trim() || null,
+      model: head.configuration.modelChoice || settings.model.trim() || null,
       permissionMode: head.configuration.permissionMode ?? settings.permissionMode,
     });
     const terminal = new PtyTerminal(
@@ -79,7 +79,7 @@ export class Launcher {
     );
     return {
       session: dialogueSessionFactory(id, terminal, agentKind),
-      hasDetachedProcesses: () => terminal.hasDetachedProcesses(),
+      terminal,
     };
   }
 

@@ -10,6 +10,7 @@ import {
 import type { AgentRun } from '../agents/launcher.ts';
 import { isLive } from '../journal/batch.ts';
 import type { ChatLog } from './chat-log.ts';
+import { ProcessWatch } from './process-watch.ts';
 
 /** Generous, because hooks and MCP servers start first. */
 export const START_DEADLINE_MS = 60_000;
@@ -43,6 +44,7 @@ export class ChatAgent {
   #ending: Promise<void> | null = null;
   #readySession: AgentChatSession | null = null;
   #idleTimer: NodeJS.Timeout | undefined;
+  #isOutdated = false;
 
   constructor(dependencies: ChatAgentDependencies) {
     this.#dependencies = dependencies;
@@ -63,6 +65,15 @@ export class ChatAgent {
       this.#readySession ??
       (this.#starting ??= this.#resumeOrStartAfresh().finally(() => (this.#starting = null)))
     );
+  }
+
+  /** The process was started with settings that have changed. It is ended as soon as that costs nothing. */
+  async retire(): Promise<void> {
+    this.#isOutdated = true;
+    if (!this.#running || isLive(this.#dependencies.log.head)) return;
+    this.#isOutdated = false;
+    // One that has never had a prompt has nothing to lose.
+    await (this.#dependencies.log.head.lastTurnID ? this.#endIfIdle(this.#running) : this.end(null));
   }
 
   /** Asks the agent to stop, and ends its process if it has not by the deadline. */
@@ -114,6 +125,7 @@ export class ChatAgent {
   }
 
   async #launch(): Promise<AgentChatSession> {
+    this.#isOutdated = false;
     const run = await this.#dependencies.prepare(this.#dependencies.log.head);
     const { session } = run;
     const ended = Promise.withResolvers<void>();
@@ -151,24 +163,31 @@ export class ChatAgent {
   async #follow(running: Running): Promise<void> {
     const { log, changed } = this.#dependencies;
     this.#idleTimer = setTimeout(() => void this.#endIfIdle(running), IDLE_DEADLINE_MS).unref();
+    const watch = new ProcessWatch(
+      () => running.run.terminal.noteProcesses(),
+      () => isBusy(log.head),
+    );
     for await (const events of running.run.session.transcript.batches()) {
       for (const event of events) {
+        watch.saw(event);
         if (event.type === 'terminated') this.#readySession = null;
         log.record(withEnding(event, running.ending));
         // A new process is sure to see the credentials that the user now goes to get.
         if (event.type === 'sessionEnd' && event.result.error?.kind === 'signedOut') void this.end(null);
       }
       this.#idleTimer.refresh();
+      if (this.#isOutdated) void this.retire();
       changed();
       if (log.pendingCount > MAX_PENDING_EVENTS) await log.flush();
     }
+    watch.dispose();
     clearTimeout(this.#idleTimer);
     this.#running = null;
     changed();
   }
 
   async #endIfIdle(running: Running): Promise<void> {
-    const hasDetachedProcesses = await running.run.hasDetachedProcesses().catch(() => true);
+    const hasDetachedProcesses = await running.run.terminal.hasDetachedProcesses().catch(() => true);
     if (this.#running !== running) return;
     const { head } = this.#dependencies.log;
     if (hasDetachedProcesses || isLive(head) || head.configuration.hasScheduledWork)

@@ -39,6 +39,7 @@ export class Chat {
 
   #isDelivering = false;
   #isLimitWaived = false;
+  #stopCount = 0;
 
   constructor(log: ChatLog, dependencies: ChatDependencies) {
     this.log = log;
@@ -55,8 +56,11 @@ export class Chat {
     await this.agent.start();
   }
 
-  /** Sends now if it can, and otherwise queues. Rejects, keeping nothing, if the agent cannot be reached. */
-  async send(commandID: string, input: readonly AgentInput[]): Promise<void> {
+  /**
+   * Sends now if it can, and otherwise queues. If it rejects, nothing was kept. If the agent will not
+   * start, the message stays in the queue, since its sender may be gone by then, and the reason is returned.
+   */
+  async send(commandID: string, input: readonly AgentInput[]): Promise<AssistantError | void> {
     if (this.#commands.isRepeat(commandID)) return;
     const { queue, isQueuePaused } = this.log.head;
     const isNext = this.#isFree && (queue.length === 0 || isQueuePaused);
@@ -65,16 +69,11 @@ export class Chat {
 
     // Through the queue even when the wait is only for the agent to start, so that it is on disk meanwhile.
     this.#record({ type: 'messageQueued', message: { id: commandID, input, isSteering: false } });
-    if (!isNext) return;
-    try {
-      await this.#deliver(commandID, input);
-    } catch (error) {
-      if (this.dequeue(commandID)) throw error;
-    }
+    if (isNext) return this.#deliver(commandID, input).catch((error: unknown) => this.#holdQueue(error));
   }
 
   /** Gives a prompt to the agent during its turn. It stays in the queue, marked, until the agent has read it. */
-  async steer(commandID: string, input: readonly AgentInput[]): Promise<void> {
+  async steer(commandID: string, input: readonly AgentInput[]): Promise<AssistantError | void> {
     const { session } = this.agent;
     if (!session || !this.log.head.openTurn) return this.send(commandID, input);
     if (this.#commands.isRepeat(commandID)) return;
@@ -105,6 +104,7 @@ export class Chat {
   }
 
   interrupt(): void {
+    this.#stopCount++;
     this.#pauseQueue();
     this.agent.interrupt();
   }
@@ -157,23 +157,30 @@ export class Chat {
       this.#checkCanSend();
       await this.#deliver(next.id, next.input);
     } catch (error) {
-      this.#pauseQueue();
-      const text = `The queued message was not sent. ${toAssistantError(error).message}`;
-      this.log.record({
-        type: 'notice',
-        notice: { level: 'warning', text },
-        at: Date.now(),
-        turnID: this.log.head.lastTurnID,
-      });
+      this.#holdQueue(error);
     }
+  }
+
+  /** Pauses the queue, and puts the reason where it shows even if the chat is out of sight. */
+  #holdQueue(cause: unknown): AssistantError {
+    const error = toAssistantError(cause);
+    const { queue, isQueuePaused, lastTurnID } = this.log.head;
+    const wasWaiting = queue.length > 0 && !isQueuePaused;
+    this.#pauseQueue();
+    if (!wasWaiting) return error;
+    const notice = { level: 'warning', text: `The queued message was not sent. ${error.message}` } as const;
+    if (this.agent.isAbsent && error.kind !== 'costLimit') this.#record({ type: 'terminated', error });
+    else this.log.record({ type: 'notice', notice, at: Date.now(), turnID: lastTurnID });
+    return error;
   }
 
   async #deliver(queuedID: string | null, input: readonly AgentInput[]): Promise<void> {
     this.#isDelivering = true;
     try {
+      const stopCount = this.#stopCount;
       const session = this.agent.session ?? (await this.agent.start());
-      // The user may have taken it back while the agent started.
-      if (queuedID !== null && !this.#isQueued(queuedID)) return;
+      // The user may have stopped it, or taken it back, while the agent started.
+      if (queuedID !== null && (this.#stopCount !== stopCount || !this.#isQueued(queuedID))) return;
       await session.send(...input);
       this.#isLimitWaived = false;
       if (queuedID !== null) this.dequeue(queuedID);

@@ -81,7 +81,10 @@ async function setUp({ database = new Database(':memory:'), ...overrides } = {})
       const session = Object.assign(new FakeSession(), { resumed: head.sessionInit?.agentSessionID });
       world.adjust(session);
       sessions.push(session);
-      return { session, hasDetachedProcesses: async () => world.isDetached };
+      return {
+        session,
+        terminal: { hasDetachedProcesses: async () => world.isDetached, noteProcesses: async () => {} },
+      };
     },
     ...overrides,
   });
@@ -195,16 +198,34 @@ describe('sending', () => {
     expect(sessions[0].prompts).toEqual(['a', 'b']);
   });
 
-  test('an agent that never answers is given up on, and the prompt goes back to its sender', async () => {
+  test('an agent that never answers is given up on, and the prompt is kept', async () => {
     const world = await setUp();
     world.adjust = (session) => (session.start = () => new Promise(() => {}));
-    const failure = world.chat.send('id', text('a')).catch((error) => error.reason.kind);
+    const failure = world.chat.send('id', text('a'));
     await pass(START_DEADLINE_MS + 100);
-    expect([await failure, world.sessions[0].isEnded, world.window.state.queue]).toEqual([
-      'unresponsive',
-      true,
-      [],
-    ]);
+    expect([(await failure).kind, world.sessions[0].isEnded]).toEqual(['unresponsive', true]);
+    expect(world.window.state).toMatchObject({ queue: [{ input: text('a') }], isQueuePaused: true });
+    expect(world.chats.summary(world.id)).toMatchObject({ activity: 'failed', isUnread: true });
+  });
+
+  test('Stop holds back a prompt whose agent is still starting', async () => {
+    const world = await setUp();
+    world.adjust = (session) => (session.start = () => new Promise((resolve) => setTimeout(resolve, 1000)));
+    void world.chat.send('id', text('a'));
+    await pass();
+    world.chat.interrupt();
+    await pass(2000);
+    expect([world.sessions[0].prompts, world.window.state.isQueuePaused]).toEqual([[], true]);
+  });
+
+  test('new settings replace a working agent once its turn is over', async () => {
+    const { chats, send, sessions } = await setUp();
+    await send('a');
+    await chats.retireAgents();
+    expect(sessions[0].isEnded).toBe(false);
+    sessions[0].finish();
+    await pass();
+    expect(sessions[0].isEnded).toBe(true);
   });
 });
 
@@ -283,7 +304,7 @@ test('after a crash an open turn is interrupted, the queue waits, and no agent s
   await pass();
   expect(describeChat(window.state)).toEqual(['user: a', 'Bash: stopped', '-- interrupted']);
   expect(window.state).toMatchObject({ approvals: [], queue: [{ input: text('b') }], isQueuePaused: true });
-  expect([chats.summary(id).activity, sessions]).toEqual(['idle', []]);
+  expect([chats.summary(id).activity, sessions]).toEqual(['interrupted', []]);
 });
 
 test('a full disk stops the turn, shows nothing unsaved, and loses nothing once there is room', async () => {

@@ -183,6 +183,10 @@ export class Chats extends EventEmitter<ChatsEvents> {
     );
   }
 
+  async retireAgents(): Promise<void> {
+    await Promise.all((await this.#loadedChats()).map(({ agent }) => agent.retire()));
+  }
+
   /** Stores what was held back when the journal failed. */
   async retryStorage(): Promise<void> {
     const logs = (await this.#loadedChats()).map(({ log }) => log);

@@ -1,12 +1,13 @@
-import { type AgentStreamEvent, type ChatHead, isBusy } from '@parley/agent-chat';
+import { type AgentStreamEvent, type ChatHead, hasWork } from '@parley/agent-chat';
 import type { ChatSummary } from '../../preload/contract.ts';
 
 const MAX_TITLE_GRAPHEMES = 60;
 
 function activityOf(head: ChatHead): ChatSummary['activity'] {
   if (head.status.type === 'awaitingApproval') return 'needsYou';
-  if (isBusy(head) || (head.queue.length > 0 && !head.isQueuePaused)) return 'working';
-  return head.status.type === 'error' ? 'failed' : 'idle';
+  if (hasWork(head)) return 'working';
+  if (head.status.type === 'error') return 'failed';
+  return head.sessionResult?.outcome === 'interrupted' ? 'interrupted' : 'idle';
 }
 
 /** The first line of what the user typed, which comes after any attachments. */
@@ -44,7 +45,10 @@ export function summarize(
       updatedAt: event.at,
       isArchived: false,
     };
-  if (event.type === 'sessionEnd' && event.result.outcome !== 'stopped')
-    return { ...summary, activity, isUnread: !isInSight() };
+  const isNews =
+    event.type === 'sessionEnd'
+      ? event.result.outcome !== 'stopped'
+      : event.type === 'terminated' && event.error;
+  if (isNews) return { ...summary, activity, isUnread: !isInSight() };
   return activity === summary.activity ? summary : { ...summary, activity };
 }

@@ -1,7 +1,7 @@
 import {
   type AgentStreamEvent,
   type ChatHead,
-  isBusy,
+  hasWork,
   MAX_INLINE_OUTPUT,
   type ToolOutput,
 } from '@parley/agent-chat';
@@ -24,8 +24,7 @@ export interface Batch {
   readonly summary: ChatSummary | null;
 }
 
-export const isLive = (head: ChatHead): boolean =>
-  isBusy(head) || head.approvals.length > 0 || (head.queue.length > 0 && !head.isQueuePaused);
+export const isLive = (head: ChatHead): boolean => hasWork(head) || head.approvals.length > 0;
 
 /** Turns events into rows, moving output that is over the inline limit out of them. */
 export function toRows(events: readonly AgentStreamEvent[]): Pick<Batch, 'events' | 'newTurns' | 'bodies'> {

@@ -25,6 +25,7 @@ export class ShellCommands {
     this.#running.set(id, terminal);
     try {
       await terminal.start();
+      terminal.noteProcesses().catch(() => {});
       const output = stripVTControlCharacters(await headAndTail(terminal.rawStdout)).trimEnd();
       const { exitCode, signal } = await terminal.exit;
       const ending = signal ? '[stopped]' : exitCode !== 0 && `[exit code ${exitCode}]`;

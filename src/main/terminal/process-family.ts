@@ -1,7 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { guard } from './guardian.ts';
 import { listProcesses, type ProcessRow, withDescendants } from './process-table.ts';
 
-/** Every command inherits this variable, so it still names its owner after its parent has died. */
+/**
+ * Every command inherits this variable, so it still names its owner after its parent has died.
+ * macOS hides the environment of its own programs, so those are known only by having been noted.
+ */
 export const OWNER_VARIABLE = 'PARLEY_OWNER';
 
 /** An editor or browser that a command opened belongs to the user. */
@@ -10,51 +14,24 @@ const MAC_APPLICATION = /^\/(System\/)?Applications\/[^/]+\.app\/Contents\/MacOS
 const POLL_MS = 50;
 const GRACE_MS = 500;
 
-const identity = ({ pid, startedAt }: ProcessRow): string => `${pid} ${startedAt}`;
+export const identity = ({ pid, startedAt }: ProcessRow): string => `${pid}/${startedAt.replaceAll(' ', '')}`;
 
 /** A program and all that it started. Signals go only to processes just seen to be members. */
 export class ProcessFamily {
   readonly #mark: string;
-  readonly #noted = new Set<string>();
   readonly #list: () => Promise<ProcessRow[]>;
+  #noted = new Set<string>();
+  #hasEnded = false;
 
   constructor(ownerID: string, list = listProcesses) {
     this.#mark = `${OWNER_VARIABLE}=${ownerID}`;
     this.#list = list;
   }
 
-  /** Notes the descendants of a child of ours while their parentage can still be seen, then signals it. */
-  async signalRoot(pid: number, signal: NodeJS.Signals): Promise<void> {
+  /** Notes the members while their parentage can still be seen. The root counts only while it is a child of ours. */
+  async note(rootPID?: number): Promise<{ root: ProcessRow[]; members: ProcessRow[] }> {
     const table = await this.#list();
-    const root = table.filter((row) => row.pid === pid && row.parentPID === process.pid);
-    for (const row of withDescendants(table, root)) this.#noted.add(identity(row));
-    signalAll(root, signal);
-  }
-
-  /** Whether a command has left something running that is no longer the root's descendant. */
-  async hasDetachedMembers(rootPID: number): Promise<boolean> {
-    const members = await this.#members();
-    const attached = withDescendants(
-      members,
-      members.filter(({ pid }) => pid === rootPID),
-    );
-    return attached.size < members.length;
-  }
-
-  /** Asks the members to end, and soon makes them. */
-  async end(): Promise<void> {
-    const deadline = Date.now() + GRACE_MS;
-    let members = await this.#members();
-    signalAll(members, 'SIGTERM');
-    while (members.length > 0 && Date.now() < deadline) {
-      await sleep(POLL_MS);
-      members = await this.#members();
-    }
-    signalAll(members, 'SIGKILL');
-  }
-
-  async #members(): Promise<ProcessRow[]> {
-    const table = await this.#list();
+    const root = table.filter(({ pid, parentPID }) => pid === rootPID && parentPID === process.pid);
     const known = table.filter(
       (row) => this.#noted.has(identity(row)) || row.commandAndEnvironment.includes(this.#mark),
     );
@@ -62,9 +39,34 @@ export class ProcessFamily {
       (row) => row.parentPID === 1 && MAC_APPLICATION.test(row.commandAndEnvironment),
     );
     const spared = withDescendants(table, applications);
-    const members = [...withDescendants(table, known)].filter((row) => !spared.has(row));
-    for (const row of members) this.#noted.add(identity(row));
-    return members;
+    const members = [...withDescendants(table, [...root, ...known])].filter((row) => !spared.has(row));
+    this.#noted = new Set(members.map(identity));
+    if (!this.#hasEnded) guard(this, [...this.#noted]);
+    return { root, members };
+  }
+
+  async signalRoot(pid: number, signal: NodeJS.Signals): Promise<void> {
+    signalAll((await this.note(pid)).root, signal);
+  }
+
+  /** Whether a command has left something running that is no longer the root's descendant. */
+  async hasDetachedMembers(rootPID: number): Promise<boolean> {
+    const { root, members } = await this.note(rootPID);
+    return withDescendants(members, root).size < members.length;
+  }
+
+  /** Asks the members to end, and soon makes them. */
+  async end(): Promise<void> {
+    const deadline = Date.now() + GRACE_MS;
+    let { members } = await this.note();
+    signalAll(members, 'SIGTERM');
+    while (members.length > 0 && Date.now() < deadline) {
+      await sleep(POLL_MS);
+      ({ members } = await this.note());
+    }
+    signalAll(members, 'SIGKILL');
+    this.#hasEnded = true;
+    guard(this, []);
   }
 }
 

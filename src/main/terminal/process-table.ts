@@ -28,9 +28,8 @@ export async function listProcesses(): Promise<ProcessRow[]> {
 }
 
 export function withDescendants(table: readonly ProcessRow[], roots: readonly ProcessRow[]): Set<ProcessRow> {
-  const children = Map.groupBy(table, ({ parentPID }) => parentPID);
   const family = new Set(roots);
   // A Set's iterator also visits what is added along the way.
-  for (const { pid } of family) for (const child of children.get(pid) ?? []) family.add(child);
+  for (const { pid } of family) for (const row of table) if (row.parentPID === pid) family.add(row);
   return family;
 }

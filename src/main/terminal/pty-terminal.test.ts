@@ -8,7 +8,7 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, expect, test, vi } from 'vitest';
 import { ProcessFamily } from './process-family.ts';
 import { listProcesses } from './process-table.ts';
-import { PtyTerminal } from './pty-terminal.ts';
+import { MAX_BUFFERED_BYTES, PtyTerminal } from './pty-terminal.ts';
 import { endLeftoverRuns } from './leftovers.ts';
 
 const runs = mkdtempSync(join(tmpdir(), 'parley-runs-'));
@@ -36,8 +36,12 @@ test('carries a megabyte of any characters both ways, unchanged', async () => {
 
 test('a slow reader loses nothing, not even at the exit', async () => {
   const terminal = await start('head -c 12000000 /dev/zero');
-  await vi.waitFor(() => expect(terminal.rawStdout.readableLength).toBeGreaterThanOrEqual(2048), 20_000);
+  await vi.waitFor(
+    () => expect(terminal.rawStdout.readableLength).toBeGreaterThanOrEqual(MAX_BUFFERED_BYTES),
+    20_000,
+  );
   await sleep(300);
+  expect(terminal.rawStdout.readableLength).toBeLessThan(2 * MAX_BUFFERED_BYTES);
   expect((await readAll(terminal)).length).toBe(12_000_000);
 });
 

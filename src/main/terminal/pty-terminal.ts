@@ -37,15 +37,14 @@ const WRAPPER = String.raw`exec 2>>"$1"; shift
 exec "$@" < <(trap '' HUP; exec /bin/cat <&3 2>/dev/null) 3<&-`;
 
 /** Unread output beyond this pauses the program. */
-const MAX_BUFFERED_CHUNKS = 2048;
+export const MAX_BUFFERED_BYTES = 4 * 1024 * 1024;
 const TERMINATE_GRACE_MS = 2000;
 /** node-pty discards what is unread 200 ms after an exit, so a paused reader must notice one sooner. */
 const PAUSED_EXIT_POLL_MS = 40;
 
 export class PtyTerminal implements TerminalSession {
   readonly rawStdout = new Readable({
-    objectMode: true,
-    highWaterMark: MAX_BUFFERED_CHUNKS,
+    highWaterMark: MAX_BUFFERED_BYTES,
     read: () => this.#resume(),
   });
   readonly exit: Promise<TerminalExit>;
@@ -113,6 +112,10 @@ export class PtyTerminal implements TerminalSession {
       clearTimeout(force);
     }
     await this.exit;
+  }
+
+  async noteProcesses(): Promise<void> {
+    if (this.#pty && !this.#hasExited) await this.#family.note(this.#pty.pid);
   }
 
   async hasDetachedProcesses(): Promise<boolean> {

@@ -132,9 +132,7 @@ export class Workspace {
       JSON.stringify([settings.agents, settings.saveRawStreams]) !==
       JSON.stringify([this.settings.agents, this.settings.saveRawStreams]);
     await this.preferences.set('settings', settings);
-    // An agent that was only warmed up would otherwise take its first prompt with the old settings.
-    if (agentsChanged)
-      await this.chats.haltWhere((chat) => chat.title === null && chat.activity === 'idle', null);
+    if (agentsChanged) await this.chats.retireAgents();
   }
 
   #changed(change: Partial<WorkspaceState>): void {

@@ -1,6 +1,7 @@
 import {
   type AgentChatSession,
   type AgentChatStatus,
+  AgentError,
   type AgentInput,
   type AgentKind,
   type ApprovalDecision,
@@ -34,6 +35,7 @@ class RemoteSession implements AgentChatSession {
   readonly #stopListening: () => void;
   /** Null while a snapshot is awaited, which will include any batch that comes first. */
   #lastSeq: number | null = null;
+  #isDetached = false;
 
   constructor(id: SessionID, receiver: HistoryReceiver, kind: AgentKind) {
     this.id = id;
@@ -54,7 +56,7 @@ class RemoteSession implements AgentChatSession {
   }
 
   send(...input: AgentInput[]): Promise<void> {
-    return request('send', { chatID: this.id, commandID: crypto.randomUUID(), input });
+    return this.#prompt('send', input);
   }
 
   interrupt(): Promise<void> {
@@ -66,7 +68,7 @@ class RemoteSession implements AgentChatSession {
   }
 
   steer(...input: AgentInput[]): Promise<void> {
-    return request('steer', { chatID: this.id, commandID: crypto.randomUUID(), input });
+    return this.#prompt('steer', input);
   }
 
   stopTask(taskID: string): Promise<void> {
@@ -79,9 +81,18 @@ class RemoteSession implements AgentChatSession {
 
   /** Detaches. The agent works on. */
   terminate(): Promise<void> {
+    this.#isDetached = true;
     this.#stopListening();
     this.transcript.close();
     return request('detach', { chatID: this.id });
+  }
+
+  /** Rejecting returns the prompt to the draft, so it is taken out of main's queue only if there is still a draft to return it to. */
+  async #prompt(how: 'send' | 'steer', input: AgentInput[]): Promise<void> {
+    const [chatID, commandID] = [this.id, crypto.randomUUID()];
+    const error = await request(how, { chatID, commandID, input });
+    if (error && !this.#isDetached && (await request('dequeue', { chatID, messageID: commandID })))
+      throw new AgentError(error);
   }
 
   #received(update: ChatUpdate): void {

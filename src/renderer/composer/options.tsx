@@ -34,7 +34,7 @@ export function Options(): ReactNode {
   ]?.model.trim();
   const { modes, mode } = modesOf(chat);
 
-  const wanted = modelChoice || model || preferredModel || models[0]?.id;
+  const wanted = modelChoice || preferredModel || model || models[0]?.id;
   const chosen =
     models.find(({ id }) => id === wanted) ?? models.find(({ resolvedModel }) => resolvedModel === wanted);
   const efforts = (chosen?.efforts ?? []).map((id) => ({

@@ -16,8 +16,12 @@ export function useAttaching(field: RefObject<HTMLTextAreaElement | null>): void
       else if (text.length > MAX_ATTACHMENT_BYTES) reportFailure(overLimit('The text'));
       else chat.attach({ type: 'text', text });
     }
-    const takeTransfer = (event: Event, data: DataTransfer | null): void =>
-      take(event, data?.getData('text/plain') ?? '', Array.from(data?.files ?? []));
+    function takeTransfer(event: Event, data: DataTransfer | null): void {
+      const text = data?.getData('text/plain') ?? '';
+      // Office apps copy a picture of the selection along with its text. A copied file has its name as text, but no HTML.
+      const isRichText = text !== '' && data?.types.includes('text/html');
+      take(event, text, isRichText ? [] : Array.from(data?.files ?? []));
+    }
 
     const listening = new AbortController();
     const options = { signal: listening.signal };

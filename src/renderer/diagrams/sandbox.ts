@@ -9,7 +9,6 @@ async function draw({ source, isDark }: DiagramRequest): Promise<Drawing> {
     startOnLoad: false,
     securityLevel: 'strict',
     suppressErrorRendering: true,
-    htmlLabels: false,
     theme: isDark ? 'dark' : 'neutral',
     fontFamily: '-apple-system, Inter, system-ui, sans-serif',
   });

@@ -9,7 +9,7 @@ import { inline } from './inline.tsx';
 import styles from './markdown.module.css';
 import { CodeBlock, isDiagram } from './pieces.ts';
 
-/** The window's title is its h1, and its panels have the h2s. */
+/** These give the size. To a screen reader all are one level, since a reply may start at any depth. */
 const HEADINGS = ['h3', 'h4', 'h5', 'h6'] as const;
 
 export function block(token: MarkedToken, hasCaret: boolean): ReactNode {
@@ -25,7 +25,7 @@ export function block(token: MarkedToken, hasCaret: boolean): ReactNode {
     case 'heading': {
       const Heading = HEADINGS[token.depth - 1] ?? 'h6';
       return (
-        <Heading dir="auto">
+        <Heading dir="auto" aria-level={2}>
           {inline(token.tokens)}
           {caret}
         </Heading>

@@ -1,5 +1,6 @@
 import { toAssistantError } from '@parley/agent-chat';
 import { type ReactNode, useId, useState } from 'react';
+import { reportFailure } from '../ipc/tell.ts';
 import styles from './settings.module.css';
 
 interface FieldProps<Value> {
@@ -10,7 +11,7 @@ interface FieldProps<Value> {
   readonly save: (value: Value) => Promise<void>;
 }
 
-/** Every change is saved as it is made. One that is refused stays in the field, with the reason under it. */
+/** A change that is refused stays in the field, with the reason under it. */
 function useField<Value>({ label, note, save }: FieldProps<Value>) {
   const id = useId();
   const [error, setError] = useState<string | null>(null);
@@ -21,7 +22,11 @@ function useField<Value>({ label, note, save }: FieldProps<Value>) {
     change: (value: Value): void => {
       save(value).then(
         () => setError(null),
-        (reason: unknown) => setError(toAssistantError(reason).message),
+        (reason: unknown) => {
+          setError(toAssistantError(reason).message);
+          // Closing the dialog also leaves the field.
+          if (!document.getElementById(id)?.checkVisibility()) reportFailure(reason);
+        },
       );
     },
     wrap: (control: ReactNode): ReactNode => (
@@ -38,6 +43,7 @@ function useField<Value>({ label, note, save }: FieldProps<Value>) {
   };
 }
 
+/** Saved on leaving the field: half a path or half an argument would only break the agent. */
 export function TextField(
   props: FieldProps<string> & { placeholder?: string; isMultiline?: boolean },
 ): ReactNode {
@@ -49,7 +55,7 @@ export function TextField(
       spellCheck={false}
       placeholder={props.placeholder}
       defaultValue={props.value}
-      onChange={({ target }) => change(target.value)}
+      onBlur={({ target }) => target.value !== props.value && change(target.value)}
     />,
   );
 }

@@ -11,7 +11,7 @@ export default function ChatMenu({ chatID, anchor }: { chatID: SessionID; anchor
   if (!chat) return null;
   return (
     <Menu.Root open onOpenChange={() => usePanels.setState({ chatMenu: null })}>
-      <Menu.Portal>
+      <Menu.Portal container={document.querySelector('main')}>
         <Menu.Positioner
           className={styles.positioner}
           anchor={{ getBoundingClientRect: () => anchor }}

@@ -1,4 +1,4 @@
-import { Circle, CircleAlert, Hand } from 'lucide-react';
+import { Circle, CircleAlert, Hand, Unplug } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { ChatSummary } from '../../preload/contract.ts';
 import { Spinner } from '../ui/spinner.tsx';
@@ -12,6 +12,7 @@ const MARKS = {
   working: { label: 'Working', icon: <Spinner /> },
   needsYou: { label: 'Needs you', icon: <Hand className={styles.needsYou} /> },
   failed: { label: 'Failed', icon: <CircleAlert className={styles.failed} /> },
+  interrupted: { label: 'Interrupted', icon: <Unplug className={styles.needsYou} /> },
   unread: { label: 'Unread', icon: <Circle className={styles.unread} /> },
 };
 

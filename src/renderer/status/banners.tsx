@@ -41,6 +41,10 @@ export function CommandError(): ReactNode {
   // The trust prompt and the storage alert say these already.
   if (!error || error.kind === 'untrusted' || error.kind === 'storage') return null;
 
+  function tryAgain(): void {
+    chat.startAgent();
+    if (!commandError && chat.store.getState().queue.length > 0) tell('resumeQueue', { chatID: chat.id });
+  }
   function sendAnyway(): void {
     tell('waiveCostLimit', { chatID: chat.id });
     chat.dispatch({
@@ -50,7 +54,7 @@ export function CommandError(): ReactNode {
   const retry =
     error.kind === 'costLimit'
       ? { label: 'Send anyway', run: sendAnyway }
-      : { label: 'Try again', run: () => chat.startAgent() };
+      : { label: 'Try again', run: tryAgain };
   return (
     <Problem
       error={error}

@@ -51,7 +51,7 @@ export function Problem({ error: { kind, message, detail }, retry, onDismiss }: 
   const [advice, command] = (retry && remedies[kind]) ?? [];
   const actions = retry && (
     <>
-      <Button onClick={retry.run}>{retry.label}</Button>
+      <Button onClick={({ detail }) => detail < 2 && retry.run()}>{retry.label}</Button>
       {FIXED_IN_SETTINGS.has(kind) && (
         <Button onClick={() => usePanels.setState({ dialog: 'settings' })}>Open Settings</Button>
       )}

@@ -18,7 +18,9 @@ export function TurnEnd({
   at: number;
 }): ReactNode {
   const { dispatch, store, folder } = useChat();
-  const isLatest = useChatState(({ lastTurnID }) => lastTurnID === turnID);
+  const isLatest = useChatState(
+    ({ lastTurnID, queue, isQueuePaused }) => lastTurnID === turnID && (queue.length === 0 || isQueuePaused),
+  );
   const startedAt = useChatState(({ turns }) => turns.get(turnID)?.startedAt ?? at);
   const isMetered = useChatState(({ configuration }) => configuration.billing !== 'subscription');
   const canSave = useWorkspace(({ storageError }) => storageError === null);

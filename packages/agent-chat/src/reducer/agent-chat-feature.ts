@@ -3,7 +3,7 @@ import type { AgentChatAction } from './actions.ts';
 import { prependContent, reduceContent, replayContent } from './content.ts';
 import { inputOfDraft, lastPrompt, restoreDraft } from './draft.ts';
 import type { AgentChatEffect } from './effects.ts';
-import { isBusy, reduceHead } from './head.ts';
+import { hasWork, reduceHead } from './head.ts';
 import { type AgentChatState, initialState } from './state.ts';
 
 export interface AgentChatSettings {
@@ -47,7 +47,7 @@ function reduce(state: AgentChatState, action: AgentChatAction, settings: AgentC
     case 'stopTask':
       return to(state, { type: 'stopTask', id: action.id });
     case 'interruptTurn':
-      return isBusy(state) ? to(state, { type: 'interrupt' }) : to(state);
+      return hasWork(state) ? to(state, { type: 'interrupt' }) : to(state);
     case 'scrollReachedBottom':
       return to(
         state.scrollAnchorAtBottom === action.isAtBottom

@@ -38,6 +38,10 @@ type HeadChange = Partial<ChatHead> | null;
 /** Whether there is anything for Stop to stop. */
 export const isBusy = (head: ChatHead): boolean => head.openTurn !== null || head.backgroundTasks.length > 0;
 
+/** Busy, or about to be, with a message that waits only for the agent to start. */
+export const hasWork = (head: ChatHead): boolean =>
+  isBusy(head) || (head.queue.length > 0 && !head.isQueuePaused);
+
 /** Returns the same object when the event leaves the head as it is, as nearly every delta does. */
 export function reduceHead<Head extends ChatHead>(head: Head, event: AgentStreamEvent): Head {
   const change = changeFor(head, event);
