@@ -93,6 +93,7 @@ test('pasted and dropped files are sent, and one that cannot be is refused by na
   await transfer('paste', 'shot.png', 'image/png', [...PIXEL_PNG]);
   await expect(attachments(parley)).toHaveCount(1);
   await transfer('drop', 'notes.txt', 'text/plain', [...Buffer.from('\ufeffHéllo')]);
+  await expect(attachments(parley)).toHaveCount(2);
   await transfer('drop', 'app.zip', 'application/zip', [0x50, 0x4b, 0xff, 0xfe]);
   await transfer('drop', 'huge.png', 'image/png', 21 * 2 ** 20);
   await expect(parley.page.getByText('app.zip cannot be attached')).toBeVisible();

@@ -57,7 +57,16 @@ function Request({ request }: { request: ApprovalRequest }): ReactNode {
           <ApprovalSubject request={request} />
         )}
       </div>
-      {reason && <p className={styles.reason}>{reason}</p>}
+      {(reason || alwaysScope) && (
+        <div className={styles.remarks}>
+          <p className={styles.reason}>{reason}</p>
+          {alwaysScope && (
+            <button type="button" className={styles.always} onClick={onSingleClick({ type: 'allowAlways' })}>
+              Always allow {alwaysScope}
+            </button>
+          )}
+        </div>
+      )}
       <div className={styles.actions}>
         <form
           className={styles.denial}
@@ -74,9 +83,7 @@ function Request({ request }: { request: ApprovalRequest }): ReactNode {
             Deny
           </Button>
         </form>
-        {alwaysScope && (
-          <Button onClick={onSingleClick({ type: 'allowAlways' })}>Always allow {alwaysScope}</Button>
-        )}
+
         {detail.type === 'questions' ? (
           <Button isPrimary type="submit" form={formID}>
             Answer

@@ -1,3 +1,4 @@
+import type { SlashCommand } from '@parley/agent-chat';
 import fuzzysort from 'fuzzysort';
 import { type KeyboardEvent, type RefObject, useEffect, useMemo, useState } from 'react';
 import { flushSync } from 'react-dom';
@@ -76,11 +77,15 @@ function useCommandSuggestions(query: string | null): readonly Suggestion[] {
           .go(query, all, { keys: ['name', ({ aliases }) => aliases.join(' ')], limit: 0, threshold: 0.3 })
           .map(({ obj }) => obj)
       : all;
-    return matches.map(({ name, argumentHint, description, isTerminalOnly }) => ({
-      label: `/${name} ${argumentHint}`.trim(),
-      hint: isTerminalOnly ? `${description} (in the terminal)` : description,
-      text: `/${name} `,
-    }));
+    const isBehind = ({ name, isTerminalOnly }: SlashCommand): number =>
+      Number(isTerminalOnly && name !== query);
+    return matches
+      .toSorted((a, b) => isBehind(a) - isBehind(b))
+      .map(({ name, argumentHint, description, isTerminalOnly }) => ({
+        label: `/${name}`,
+        hint: [isTerminalOnly && 'In the terminal', description, argumentHint].filter(Boolean).join(' · '),
+        text: `/${name} `,
+      }));
   }, [commands, query]);
 }
 

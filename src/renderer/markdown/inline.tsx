@@ -30,7 +30,9 @@ export function inline(tokens: readonly Token[]): ReactNode[] {
             type="checkbox"
             aria-label={token.checked ? 'Done' : 'Not done'}
             checked={token.checked}
-            disabled
+            readOnly
+            aria-disabled
+            tabIndex={-1}
           />
         );
       case 'link':

@@ -7,6 +7,11 @@ import styles from './tools.module.css';
 /** A longer value goes under its name, where it can fold. */
 const MAX_INLINE_LENGTH = 200;
 
+function asJSON(value: JSONValue): string {
+  const compact = JSON.stringify(value);
+  return compact.length <= 60 ? compact : JSON.stringify(value, null, 2);
+}
+
 /** Any tool's input as names and values, with strings shown as themselves. */
 export function Arguments({ input, isWhole }: { input: JSONValue; isWhole?: boolean }): ReactNode {
   const entries =
@@ -17,7 +22,7 @@ export function Arguments({ input, isWhole }: { input: JSONValue; isWhole?: bool
   return (
     <dl className={styles.arguments}>
       {entries.map(([name, value]) => {
-        const text = revealInvisible(typeof value === 'string' ? value : JSON.stringify(value, null, 2));
+        const text = revealInvisible(typeof value === 'string' ? value : asJSON(value));
         const isBlock = text.length > MAX_INLINE_LENGTH || text.includes('\n');
         return (
           <Fragment key={name}>

@@ -70,15 +70,19 @@ function toCommands(listed: readonly z.infer<typeof Command>[]): SlashCommand[] 
   ];
 }
 
-function toModel({
-  value,
-  displayName,
-  resolvedModel,
-  supportedEffortLevels,
-}: z.infer<typeof Model>): ModelOption {
+function toModel(
+  model: z.infer<typeof Model>,
+  _index: number,
+  all: readonly z.infer<typeof Model>[],
+): ModelOption {
+  const { value, displayName, resolvedModel, supportedEffortLevels } = model;
+  const named =
+    value === 'default' && resolvedModel
+      ? all.find((other) => other !== model && other.resolvedModel === resolvedModel)
+      : undefined;
   return {
     id: value,
-    label: displayName.replace(' (recommended)', ' model'),
+    label: named ? `${named.displayName} (default)` : displayName,
     resolvedModel: resolvedModel ?? null,
     efforts: supportedEffortLevels,
   };

@@ -6,6 +6,8 @@ import type { TrackedCall } from './tools/tool-calls.ts';
 const POLL_MS = 400;
 /** Every piece is stored, so a command that never stops talking is sampled less and less often. */
 const SLOWDOWN_CHARACTERS = 64 * 1024;
+/** A quiet command is asked less often too, down to once in this many intervals. */
+const MAX_QUIET_POLLS = 6;
 const MAX_PIECE_CHARACTERS = 4096;
 
 const TaskOutput = z.object({ output: z.string(), total_bytes: z.number() });
@@ -31,6 +33,7 @@ export async function followOutput(
 ): Promise<void> {
   let seenBytes = 0;
   let emitted = 0;
+  let quietPolls = 0;
   while (isRunning()) {
     const response = TaskOutput.safeParse(
       await control.request('get_task_output', { task_id: taskID }).catch(() => null),
@@ -44,6 +47,7 @@ export async function followOutput(
         : added;
     if (text) output.emit({ type: 'toolCallOutput', id: call.id, text }, call.turnID);
     emitted += text.length;
-    await output.sleep(POLL_MS * (1 + Math.floor(emitted / SLOWDOWN_CHARACTERS)));
+    quietPolls = text ? 0 : Math.min(MAX_QUIET_POLLS, quietPolls + 1);
+    await output.sleep(POLL_MS * (1 + quietPolls + Math.floor(emitted / SLOWDOWN_CHARACTERS)));
   }
 }
