@@ -5,6 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export interface Pace {
   readonly characters: number;
   readonly intervalMs: number;
+  /** Hears how much has been sent, as each piece goes. */
+  readonly onSent?: (length: number) => void;
 }
 
 export type Step =

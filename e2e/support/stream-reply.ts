@@ -22,6 +22,7 @@ async function* paced(text: string, pace: Pace | undefined): AsyncGenerator<stri
   for (let sent = 0; sent < characters.length; sent += pace.characters) {
     const wait = start + (sent / pace.characters) * pace.intervalMs - performance.now();
     if (wait > 0) await sleep(wait);
+    pace.onSent?.(sent + pace.characters);
     yield characters.slice(sent, sent + pace.characters).join('');
   }
 }

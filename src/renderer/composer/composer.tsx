@@ -31,6 +31,8 @@ export function Composer(): ReactNode {
   useEffect(() => {
     if (isRenaming) return;
     field.current?.focus();
+    // The benchmark reads the launch's length from the first of these.
+    performance.mark('composer');
     field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
   }, [isRenaming]);
 
