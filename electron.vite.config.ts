@@ -12,7 +12,7 @@ export default defineConfig({
     plugins: [react()],
     worker: { format: 'es' },
     build: {
-      minify: true,
+      minify: !process.env.NOMIN,
       chunkSizeWarningLimit: 1000,
       reportCompressedSize: false,
       rolldownOptions: { input: ['src/renderer/index.html', 'src/renderer/diagram.html'] },

@@ -51,6 +51,18 @@ test('a long chat opens on its last turns, and pages back without moving the row
     await parley.transcript.evaluate((log) => (log.scrollTop = 0));
     await expect(parley.transcript.getByText('Paragraph 0.')).toBeInViewport({ timeout: 500 });
   }).toPass();
+
+  // Home and a new prompt each cross the chat without loading what lies between.
+  await parley.transcript.press('End');
+  await parley.transcript.press('Home');
+  await expect(parley.transcript.getByText('Paragraph 0.')).toBeInViewport();
+  expect(await height()).toBeLessThan(wholeHeight / 2);
+  await expect(async () => {
+    await parley.transcript.press('PageDown');
+    await expect(parley.transcript.getByText('Paragraph 100.')).toBeAttached({ timeout: 200 });
+  }).toPass({ intervals: [0] });
+  await parley.send('6');
+  await expect(parley.transcript.getByText('Paragraph 279.')).toBeInViewport();
 });
 
 test('the row, offset, draft and open cards are the same after switching chats, and after a crash', async ({

@@ -15,6 +15,7 @@ export const COMMANDS = {
   toggleArchived: { title: 'Show or Hide Archived Chats', menu: 'View' },
   largerText: { title: 'Larger Text', menu: 'View', shortcut: 'CmdOrCtrl+=' },
   smallerText: { title: 'Smaller Text', menu: 'View', shortcut: 'CmdOrCtrl+-' },
+  showStart: { title: 'Go to First Message', menu: 'View' },
   focusTranscript: { title: 'Go to Transcript', menu: 'View', shortcut: 'CmdOrCtrl+Shift+L' },
   focusComposer: { title: 'Go to Composer', menu: 'View', shortcut: 'CmdOrCtrl+L' },
   openStreamInspector: { title: 'Stream Inspector', menu: 'View', shortcut: 'CmdOrCtrl+Alt+R' },

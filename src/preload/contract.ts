@@ -10,6 +10,7 @@ import {
   ChatOptions,
   type DiffHunk,
   SessionID,
+  type Side,
   ToolCallID,
   TurnID,
 } from '@parley/agent-chat';
@@ -43,9 +44,9 @@ export const REQUESTS = {
   revealData: nothing,
   retryStorage: nothing,
 
-  attach: chat,
+  attach: chat.extend({ at: z.enum(['position', 'start', 'end']) }),
   detach: chat,
-  loadEarlier: chat.extend({ beforeTurnID: TurnID }),
+  loadTurns: chat.extend({ turnID: TurnID, side: z.enum(['earlier', 'later']) }),
   saveView: chat.extend({ view: ChatView }),
   startAgent: chat,
   send: prompt,
@@ -138,10 +139,13 @@ export type JSONOf<Value> = string & { readonly __value?: Value };
 
 export interface StoredPage {
   readonly events: JSONOf<AgentStreamEvent[]>;
-  readonly hasEarlierTurns: boolean;
+  readonly hasMore: boolean;
 }
 
-export interface Snapshot extends StoredPage {
+export interface Snapshot {
+  readonly events: JSONOf<AgentStreamEvent[]>;
+  readonly hasEarlierTurns: boolean;
+  readonly hasLaterTurns: boolean;
   readonly head: JSONOf<ChatHead>;
   /** The last event that the head and the page include. */
   readonly seq: number;
@@ -150,9 +154,9 @@ export interface Snapshot extends StoredPage {
 
 /** Snapshots and pages travel with the batches, on one channel, so that their order is certain. */
 export type ChatUpdate =
-  | { readonly type: 'attached'; readonly snapshot: Snapshot }
+  | { readonly type: 'attached'; readonly at: Payload<'attach'>['at']; readonly snapshot: Snapshot }
   | { readonly type: 'batch'; readonly firstSeq: number; readonly events: JSONOf<AgentStreamEvent[]> }
-  | { readonly type: 'earlier'; readonly beforeTurnID: TurnID; readonly page: StoredPage };
+  | { readonly type: 'page'; readonly turnID: TurnID; readonly side: Side; readonly page: StoredPage };
 
 export type Push =
   | { readonly type: 'chatUpdate'; readonly chatID: SessionID; readonly update: ChatUpdate }

@@ -98,7 +98,7 @@ async function setUp({ database = new Database(':memory:'), ...overrides } = {})
       window.send({
         type: '_attached',
         head: JSON.parse(update.snapshot.head),
-        page: { events: JSON.parse(update.snapshot.events) },
+        events: JSON.parse(update.snapshot.events),
       });
       return;
     }

@@ -6,11 +6,12 @@ import {
   type ChatHead,
   EMPTY_HEAD,
   SessionID,
+  type Side,
   toAssistantError,
   type TurnID,
 } from '@parley/agent-chat';
 import type { ChatView } from '../../preload/chat-view.ts';
-import type { ChatSummary, ChatUpdate } from '../../preload/contract.ts';
+import type { ChatSummary, ChatUpdate, Payload } from '../../preload/contract.ts';
 import { isAtWork } from '../../preload/needs-user.ts';
 import { UNDO_DELETE_MS } from '../../preload/undo.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -114,11 +115,11 @@ export class Chats extends EventEmitter<ChatsEvents> {
   }
 
   /** The journal answers in order, so the snapshot lands exactly between two batches. */
-  async attach(id: SessionID): Promise<void> {
+  async attach(id: SessionID, at: Payload<'attach'>['at'] = 'position'): Promise<void> {
     this.#attached.add(id);
-    const snapshot = await this.#journal.snapshot(id);
+    const snapshot = await this.#journal.snapshot(id, at);
     const view = { ...snapshot.view, ...this.#unsavedViews.get(id) };
-    this.emit('update', id, { type: 'attached', snapshot: { ...snapshot, view } });
+    this.emit('update', id, { type: 'attached', at, snapshot: { ...snapshot, view } });
   }
 
   detach(id: SessionID): void {
@@ -129,11 +130,12 @@ export class Chats extends EventEmitter<ChatsEvents> {
     this.#attached.clear();
   }
 
-  async loadEarlier(id: SessionID, beforeTurnID: TurnID): Promise<void> {
+  async loadTurns(id: SessionID, turnID: TurnID, side: Side): Promise<void> {
     this.emit('update', id, {
-      type: 'earlier',
-      beforeTurnID,
-      page: await this.#journal.pageBefore(id, beforeTurnID),
+      type: 'page',
+      turnID,
+      side,
+      page: await this.#journal.pageBeside(id, turnID, side),
     });
   }
 

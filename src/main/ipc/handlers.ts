@@ -63,9 +63,9 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
     detectAgents: () => workspace.launcher.detect(),
     retryStorage: () => chats.retryStorage(),
 
-    attach: ({ chatID }) => chats.attach(chatID),
+    attach: ({ chatID, at }) => chats.attach(chatID, at),
     detach: ({ chatID }) => chats.detach(chatID),
-    loadEarlier: ({ chatID, beforeTurnID }) => chats.loadEarlier(chatID, beforeTurnID),
+    loadTurns: ({ chatID, turnID, side }) => chats.loadTurns(chatID, turnID, side),
     saveView: ({ chatID, view }) => chats.saveView(chatID, view),
     startAgent: withChat((chat) => chat.startAgent()),
     send: withChat((chat, { commandID, input }) => chat.send(commandID, input)),

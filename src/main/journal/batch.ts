@@ -26,6 +26,9 @@ export interface Batch {
 
 export const isLive = (head: ChatHead): boolean => hasWork(head) || head.approvals.length > 0;
 
+/** Frequent events that no page needs, since the stored head has what they did. */
+const HEAD_ONLY = new Set<AgentStreamEvent['type']>(['activity', 'contextUsage']);
+
 /** Turns events into rows, moving output that is over the inline limit out of them. */
 export function toRows(events: readonly AgentStreamEvent[]): Pick<Batch, 'events' | 'newTurns' | 'bodies'> {
   const bodies: Batch['bodies'][number][] = [];
@@ -46,7 +49,10 @@ export function toRows(events: readonly AgentStreamEvent[]): Pick<Batch, 'events
   }
 
   return {
-    events: events.map((event) => ({ turnID: event.turnID, json: JSON.stringify(slim(event)) })),
+    events: events.map((event) => ({
+      turnID: HEAD_ONLY.has(event.type) ? null : event.turnID,
+      json: JSON.stringify(slim(event)),
+    })),
     newTurns: events.flatMap((event) =>
       event.type === 'turnStarted' && event.turnID ? { id: event.turnID, parentID: event.parentID } : [],
     ),

@@ -46,17 +46,24 @@ describe('pages', () => {
     append('chat', [...turns, late]);
 
     const pages = [store.snapshot('chat')];
-    while (pages[0].hasEarlierTurns) pages.unshift(store.pageBefore('chat', eventsOf(pages[0])[0].turnID));
+    while (pages[0].hasEarlierTurns ?? pages[0].hasMore)
+      pages.unshift(store.pageBeside('chat', eventsOf(pages[0])[0].turnID, 'earlier'));
     expect(pages.length).toBeGreaterThan(2);
     expect(pages.flatMap(eventsOf).filter(({ type }) => type !== 'notice')).toEqual(turns);
-    expect(eventsOf(pages[0]).at(-1)).toEqual(late);
+    expect(eventsOf(pages[0])).toContainEqual(late);
+
+    const forward = [store.snapshot('chat', 'start')];
+    while (forward.at(-1).hasLaterTurns ?? forward.at(-1).hasMore)
+      forward.push(store.pageBeside('chat', eventsOf(forward.at(-1)).at(-1).turnID, 'later'));
+    expect(forward.flatMap(eventsOf)).toEqual(pages.flatMap(eventsOf));
   });
 
-  test('a snapshot reaches back to where the user was reading', () => {
+  test('a snapshot is of where the user was reading, and no more than a page', () => {
     const { store, append } = open('chat');
     append('chat', sampleTurns(600));
     store.saveView('chat', { position: { turnID: 'old-7', rowKey: 'row', offset: 3 } });
     expect(eventsOf(store.snapshot('chat')).map(({ turnID }) => turnID)).toContain('old-7');
+    expect(store.snapshot('chat')).toMatchObject({ hasEarlierTurns: true, hasLaterTurns: true });
   });
 });
 

@@ -100,16 +100,28 @@ export class JournalStore {
     return { head: head.json, seq };
   }
 
-  /** The head and the last turns, reaching back to where the user was reading. */
-  snapshot(chatID: string): Snapshot {
+  /** The head, and a page of turns: the first, the last, or the one where the user was reading. */
+  snapshot(chatID: string, at: 'position' | 'start' | 'end' = 'position'): Snapshot {
     const { key } = this.#chat(chatID);
     const view = this.view(chatID);
-    return { ...this.head(chatID), ...this.#page(key, END, this.#turnKey(key, view.position?.turnID)), view };
+    const wanted = at === 'start' ? 0 : at === 'end' ? END : this.#turnKey(key, view.position?.turnID);
+    const ahead = this.#walk(key, wanted, 'forward');
+    const behind = this.#walk(key, wanted - 1, 'back', PAGE_SIZE - ahead.size);
+    return {
+      ...this.head(chatID),
+      events: this.#events(key, behind.last ?? wanted, ahead.last ?? wanted),
+      hasEarlierTurns: behind.hasMore,
+      hasLaterTurns: ahead.hasMore,
+      view,
+    };
   }
 
-  pageBefore(chatID: string, turnID: string): StoredPage {
+  /** The page on one side of a turn. */
+  pageBeside(chatID: string, turnID: string, side: 'earlier' | 'later'): StoredPage {
     const { key } = this.#chat(chatID);
-    return this.#page(key, this.#turnKey(key, turnID), END);
+    const next = this.#turnKey(key, turnID) + (side === 'earlier' ? -1 : 1);
+    const { last = next, hasMore } = this.#walk(key, next, side === 'earlier' ? 'back' : 'forward');
+    return { events: this.#events(key, Math.min(next, last), Math.max(next, last)), hasMore };
   }
 
   view(chatID: string): ChatView {
@@ -179,26 +191,36 @@ export class JournalStore {
     );
   }
 
-  #page(chat: number, before: number, reachBackTo: number): StoredPage {
-    let first = before;
-    let size = 0;
-    let hasEarlierTurns = false;
+  /** Takes turns from `from` on until they fill `room`. */
+  #walk(
+    chat: number,
+    from: number,
+    direction: 'back' | 'forward',
+    room = PAGE_SIZE,
+  ): { last?: number; size: number; hasMore: boolean } {
+    const walk: { last?: number; size: number; hasMore: boolean } = { size: 0, hasMore: false };
+    const order = direction === 'back' ? 'key <= ? ORDER BY key DESC' : 'key >= ? ORDER BY key';
     this.#database.find<{ key: number; size: number }>(
-      'SELECT key, size FROM turns WHERE chat = ? AND key < ? ORDER BY key DESC',
-      [chat, before],
+      `SELECT key, size FROM turns WHERE chat = ? AND ${order}`,
+      [chat, from],
       (turn) => {
-        hasEarlierTurns = size >= PAGE_SIZE && turn.key < reachBackTo;
-        if (!hasEarlierTurns) [first, size] = [turn.key, size + turn.size];
-        return hasEarlierTurns;
+        walk.hasMore = walk.size >= room;
+        if (!walk.hasMore) Object.assign(walk, { last: turn.key, size: walk.size + turn.size });
+        return walk.hasMore;
       },
     );
+    return walk;
+  }
+
+  /** Turn by turn, which is the index's order and so needs no sorting. Turns replay alone, so no more order is needed. */
+  #events(chat: number, firstTurn: number, lastTurn: number): string {
     const [page] = this.#database.all<{ events: string | null }>(
-      'SELECT group_concat(json ORDER BY seq) AS events FROM events WHERE chat = ? AND turn >= ? AND turn < ?',
+      'SELECT group_concat(json) AS events FROM (SELECT json FROM events WHERE chat = ? AND turn BETWEEN ? AND ? ORDER BY turn, rowid)',
       chat,
-      first,
-      before,
+      firstTurn,
+      lastTurn,
     );
-    return { events: `[${page?.events ?? ''}]`, hasEarlierTurns };
+    return `[${page?.events ?? ''}]`;
   }
 
   #turnKey(chat: number, turnID: string | undefined): number {

@@ -44,6 +44,7 @@ export function SidePane({ chat }: { chat: OpenChat }): ReactNode {
 function AttachedChat(): ReactNode {
   const chat = useChat();
   const isTrusted = useWorkspace(({ trustedFolders }) => trustedFolders.includes(chat.folder));
+  const snapshotCount = useStore(chat.view, (view) => view.snapshotCount);
   const isEmpty = useChatState(({ lastTurnID }) => lastTurnID === null);
   useEffect(() => {
     if (isEmpty && isTrusted) chat.startAgent();
@@ -59,7 +60,7 @@ function AttachedChat(): ReactNode {
 
   return (
     <>
-      <Transcript placeholder={isEmpty && blank} />
+      <Transcript key={snapshotCount} placeholder={isEmpty && blank} />
       <div className={styles.dock}>
         <div className={styles.notices}>
           {!isTrusted && !isEmpty && <TrustBanner />}

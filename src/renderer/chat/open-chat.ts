@@ -7,6 +7,7 @@ import {
   closingEvents,
   isBusy,
   type SessionID,
+  type Side,
   toAssistantError,
   type TurnID,
 } from '@parley/agent-chat';
@@ -25,6 +26,8 @@ export interface ViewState extends Required<
   Pick<ChatView, 'expanded' | 'isCostAlertDismissed' | 'dismissedServers'>
 > {
   readonly isAttached: boolean;
+  /** Goes up when the loaded turns are replaced, which the list cannot take as a change. */
+  readonly snapshotCount: number;
   /** A command that the user typed, and that only the agent's terminal UI has. */
   readonly terminalCommand: string | null;
 }
@@ -36,6 +39,7 @@ export class OpenChat implements HistoryReceiver {
   readonly store: StoreApi<AgentChatState>;
   readonly view = createStore<ViewState>(() => ({
     isAttached: false,
+    snapshotCount: 0,
     terminalCommand: null,
     dismissedServers: '',
     expanded: {},
@@ -45,12 +49,13 @@ export class OpenChat implements HistoryReceiver {
   /** Where the user is reading. Null at the end. */
   position: ChatView['position'] = null;
   lastOutputAt = Date.now();
+  hadTranscriptFocus = false;
 
   readonly #runner: AgentChatRunner<HistoryReceiver>;
   readonly #stopWatchingStorage: () => void;
   #savedPosition: ChatView['position'] = null;
   #liveCharacters = 0;
-  #requestedBefore: TurnID | null = null;
+  #requested: Partial<Record<Side, TurnID>> = {};
   #isSettledLocally = false;
   #hasWarmedUp = false;
 
@@ -90,12 +95,16 @@ export class OpenChat implements HistoryReceiver {
       this.#save({ position: (this.#savedPosition = this.position) });
   }
 
-  loadEarlier(): void {
-    const { turns, hasEarlierTurns } = this.store.getState();
-    const beforeTurnID = turns.at(0)?.id;
-    if (!hasEarlierTurns || !beforeTurnID || beforeTurnID === this.#requestedBefore) return;
-    this.#requestedBefore = beforeTurnID;
-    tell('loadEarlier', { chatID: this.id, beforeTurnID });
+  loadTurns(side: Side): void {
+    const turnID = this.#edgeTurn(side);
+    if (!turnID || turnID === this.#requested[side]) return;
+    this.#requested[side] = turnID;
+    tell('loadTurns', { chatID: this.id, turnID, side });
+  }
+
+  /** Goes to the first message without loading all that lies between. */
+  showStart(): void {
+    tell('attach', { chatID: this.id, at: 'start' });
   }
 
   /** Starts the agent ahead of a prompt, and shows the reason if it will not start. */
@@ -117,13 +126,25 @@ export class OpenChat implements HistoryReceiver {
     return this.store.getState().status;
   }
 
-  attached({ head, events, hasEarlierTurns, view }: Snapshot): void {
+  attached({ head, events, hasEarlierTurns, hasLaterTurns, view }: Snapshot, isAtStart: boolean): void {
     this.#liveCharacters = 0;
-    this.#requestedBefore = null;
+    this.#requested = {};
     this.#isSettledLocally = false;
-    this.dispatch({ type: '_attached', head: parse(head), page: { events: parse(events), hasEarlierTurns } });
+    this.dispatch({
+      type: '_attached',
+      head: parse(head),
+      events: parse(events),
+      hasEarlierTurns,
+      hasLaterTurns,
+    });
     this.#settleIfHalted();
-    if (this.view.getState().isAttached) return;
+    const firstTurn = this.store.getState().turns.at(0);
+    if (isAtStart && firstTurn) {
+      this.position = { turnID: firstTurn.id, rowKey: '', offset: 0 };
+      this.dispatch({ type: 'scrollReachedBottom', isAtBottom: false });
+    }
+    if (this.view.getState().isAttached)
+      return this.view.setState(({ snapshotCount }) => ({ snapshotCount: snapshotCount + 1 }));
 
     const {
       inputDraft = '',
@@ -140,9 +161,17 @@ export class OpenChat implements HistoryReceiver {
     this.view.setState({ isAttached: true, expanded, isCostAlertDismissed, dismissedServers });
   }
 
-  earlier(beforeTurnID: TurnID, { events, hasEarlierTurns }: StoredPage): void {
-    if (this.store.getState().turns.at(0)?.id !== beforeTurnID) return;
-    this.dispatch({ type: '_earlierTurnsLoaded', page: { events: parse(events), hasEarlierTurns } });
+  loaded(turnID: TurnID, side: Side, { events, hasMore }: StoredPage): void {
+    if (this.#edgeTurn(side) === turnID)
+      this.dispatch({ type: '_turnsLoaded', side, events: parse(events), hasMore });
+  }
+
+  /** The outermost loaded turn on a side, if there are more beyond it. */
+  #edgeTurn(side: Side): TurnID | undefined {
+    const { turns, hasEarlierTurns, hasLaterTurns } = this.store.getState();
+    return (side === 'earlier' ? hasEarlierTurns : hasLaterTurns)
+      ? turns.at(side === 'earlier' ? 0 : -1)?.id
+      : undefined;
   }
 
   accepts(characters: number): boolean {
@@ -153,8 +182,11 @@ export class OpenChat implements HistoryReceiver {
     return !holdsTooMuch && !this.#isSettledLocally;
   }
 
-  #changed({ inputDraft, attachments, isTerminated }: AgentChatState, before: AgentChatState): void {
+  #changed(state: AgentChatState, before: AgentChatState): void {
     if (!this.view.getState().isAttached) return;
+    const { inputDraft, attachments, isTerminated, scrollAnchorAtBottom, hasLaterTurns } = state;
+    if (hasLaterTurns && scrollAnchorAtBottom && !before.scrollAnchorAtBottom)
+      tell('attach', { chatID: this.id, at: 'end' });
     if (isTerminated && !before.isTerminated) this.#hasWarmedUp = false;
     // After the effects of this change, so that main has a sent prompt before it hears that the draft is empty.
     if (inputDraft !== before.inputDraft) queueMicrotask(() => this.#save({ inputDraft }));

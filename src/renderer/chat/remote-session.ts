@@ -10,6 +10,7 @@ import {
   type DialogueSessionFactory,
   EventQueue,
   type SessionID,
+  type Side,
   type TurnID,
 } from '@parley/agent-chat';
 import type { ChatUpdate, Snapshot, StoredPage } from '../../preload/contract.ts';
@@ -19,8 +20,8 @@ import { tell } from '../ipc/tell.ts';
 /** The window's end of a chat, which takes the stored history that comes before the live events. */
 export interface HistoryReceiver {
   status(): AgentChatStatus;
-  attached(snapshot: Snapshot): void;
-  earlier(beforeTurnID: TurnID, page: StoredPage): void;
+  attached(snapshot: Snapshot, isAtStart: boolean): void;
+  loaded(turnID: TurnID, side: Side, page: StoredPage): void;
   /** Hears of each batch. Returning false asks for a fresh snapshot in its place. */
   accepts(characters: number): boolean;
 }
@@ -52,7 +53,7 @@ class RemoteSession implements AgentChatSession {
 
   /** Attaches. Main starts the agent when it is needed. */
   start(): Promise<void> {
-    return request('attach', { chatID: this.id });
+    return request('attach', { chatID: this.id, at: 'position' });
   }
 
   send(...input: AgentInput[]): Promise<void> {
@@ -98,14 +99,14 @@ class RemoteSession implements AgentChatSession {
   #received(update: ChatUpdate): void {
     if (update.type === 'attached') {
       this.#lastSeq = update.snapshot.seq;
-      return this.#receiver.attached(update.snapshot);
+      return this.#receiver.attached(update.snapshot, update.at === 'start');
     }
     if (this.#lastSeq === null) return;
-    if (update.type === 'earlier') return this.#receiver.earlier(update.beforeTurnID, update.page);
+    if (update.type === 'page') return this.#receiver.loaded(update.turnID, update.side, update.page);
 
     if (update.firstSeq !== this.#lastSeq + 1 || !this.#receiver.accepts(update.events.length)) {
       this.#lastSeq = null;
-      return tell('attach', { chatID: this.id });
+      return tell('attach', { chatID: this.id, at: 'position' });
     }
     const events = parse(update.events);
     this.#lastSeq += events.length;

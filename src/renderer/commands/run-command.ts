@@ -42,6 +42,7 @@ const ACTIONS: Record<CommandID, () => void> = {
   toggleArchived: () => usePanels.setState(({ showsArchived }) => ({ showsArchived: !showsArchived })),
   largerText: () => resizeText(1),
   smallerText: () => resizeText(-1),
+  showStart: () => openChat()?.showStart(),
   focusTranscript: () => document.querySelector<HTMLElement>('[role=log]')?.focus(),
   focusComposer,
   openStreamInspector() {

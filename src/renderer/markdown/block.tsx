@@ -6,19 +6,21 @@ import { Diagram } from '../diagrams/diagram.tsx';
 import { CopyButton } from '../ui/button.tsx';
 import { CARET } from './caret.tsx';
 import { inline } from './inline.tsx';
+import { inlineTokensOf } from './lex.ts';
+import type { Part } from './long-blocks.ts';
 import styles from './markdown.module.css';
 import { CodeBlock, isDiagram } from './pieces.ts';
 
 /** These give the size. To a screen reader all are one level, since a reply may start at any depth. */
 const HEADINGS = ['h3', 'h4', 'h5', 'h6'] as const;
 
-export function block(token: MarkedToken, hasCaret: boolean): ReactNode {
+export function block(token: MarkedToken, hasCaret: boolean, part?: Part): ReactNode {
   const caret = hasCaret && CARET;
   switch (token.type) {
     case 'paragraph':
       return (
         <p dir="auto">
-          {inline(token.tokens)}
+          {inline(inlineTokensOf(token))}
           {caret}
         </p>
       );
@@ -26,7 +28,7 @@ export function block(token: MarkedToken, hasCaret: boolean): ReactNode {
       const Heading = HEADINGS[token.depth - 1] ?? 'h6';
       return (
         <Heading dir="auto" aria-level={2}>
-          {inline(token.tokens)}
+          {inline(inlineTokensOf(token))}
           {caret}
         </Heading>
       );
@@ -40,7 +42,7 @@ export function block(token: MarkedToken, hasCaret: boolean): ReactNode {
       return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
     }
     case 'table':
-      return <Table table={token} />;
+      return <Table table={token} part={part} />;
     case 'code':
       if (isDiagram(token) && !hasCaret) return <Diagram source={token.text} />;
       return (
@@ -92,11 +94,12 @@ const Row = memo(
   function Row({ cells }: { cells: readonly Tokens.TableCell[] }): ReactNode {
     return (
       <tr>
-        {cells.map(({ header, align, tokens }, index) => {
+        {cells.map((cell, index) => {
+          const { header, align } = cell;
           const Cell = header ? 'th' : 'td';
           return (
             <Cell key={index} style={align ? { textAlign: align } : undefined}>
-              {inline(tokens)}
+              {inline(inlineTokensOf(cell))}
             </Cell>
           );
         })}
@@ -111,11 +114,19 @@ const Row = memo(
     ),
 );
 
-function Table({ table }: { table: Tokens.Table }): ReactNode {
+function Table({ table, part }: { table: Tokens.Table; part: Part | undefined }): ReactNode {
+  const total = part?.widths?.reduce((sum, width) => sum + width, 0) ?? 0;
   return (
     <div className={styles.table} tabIndex={0}>
-      <table>
-        <thead>
+      <table data-fixed={total > 0}>
+        {part?.widths && (
+          <colgroup>
+            {part.widths.map((width, index) => (
+              <col key={index} style={{ width: `${(width / total) * 100}%` }} />
+            ))}
+          </colgroup>
+        )}
+        <thead className={part?.continues ? 'visually-hidden' : undefined}>
           <Row cells={table.header} />
         </thead>
         <tbody>

@@ -2,6 +2,7 @@ import { decodeHTMLStrict } from 'entities/decode';
 import { Image } from 'lucide-react';
 import type { MarkedToken, Token } from 'marked';
 import type { ReactNode } from 'react';
+import { inlineTokensOf } from './lex.ts';
 import { Link } from './link.tsx';
 
 const decoded = (text: string): string => (text.includes('&') ? decodeHTMLStrict(text) : text);
@@ -10,7 +11,9 @@ export function inline(tokens: readonly Token[]): ReactNode[] {
   return (tokens as readonly MarkedToken[]).map((token, key) => {
     switch (token.type) {
       case 'text':
-        return token.tokens ? inline(token.tokens) : decoded(token.text);
+        return token.tokens
+          ? inline(inlineTokensOf({ tokens: token.tokens, text: token.text }))
+          : decoded(token.text);
       case 'escape':
         return token.text;
       case 'strong':

@@ -105,6 +105,42 @@ describe('streaming ends in the same tree as one parse', () => {
   });
 });
 
+describe('a long block', () => {
+  const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('\n');
+  test.each([
+    [
+      'paragraph',
+      lines(900, (index) => `Sentence ${index} has **two words** in bold.`).replaceAll('\n', ' '),
+    ],
+    ['line with no spaces', '世界🙂-'.repeat(6000)],
+    ['numbered list', lines(900, (index) => `1. Item ${index}\n   - nested`)],
+    ['table', `| a | b |\n|---|--:|\n${lines(300, (index) => `| row ${index} | \`${index}\` |`)}`],
+    ['line of code', `\`\`\`js\n${'let a = 1; '.repeat(3000)}\nend\n\`\`\``],
+  ])('%s is cut into the same rows however it streams, and loses nothing', (_, block) => {
+    const text = `# Title\n${block}\n\nAfter.`;
+    const shown = (pieces) =>
+      pieces.map(({ token, lines, continues, widths, isLast }) => ({
+        text: token
+          ? (token.items ?? token.rows?.flat() ?? [token]).map((own) => own.text).join('\n')
+          : lines.join(''),
+        start: token?.start,
+        opens: !continues,
+        widths,
+        isLast,
+      }));
+    const whole = shown(new MarkdownStream().update(text, true));
+    const letters = (string) => string.replaceAll(/^1\. |^```\w*|[\s|:#-]/gm, '');
+    expect(whole.length).toBeGreaterThan(8);
+    expect(letters(whole.map((row) => row.text).join('\n'))).toBe(letters(text).replace('ab', ''));
+
+    for (const size of [97, 1013]) {
+      const stream = new MarkdownStream();
+      for (let end = size; end < text.length; end += size) stream.update(text.slice(0, end), false);
+      expect(shown(stream.update(text, true))).toEqual(whole);
+    }
+  });
+});
+
 test('finished blocks keep their identity, to the end', () => {
   const stream = new MarkdownStream();
   const [first, second] = stream.update('One.\n\nTwo.\n\nThr', false);

@@ -1,10 +1,14 @@
 import type { Links, MarkedToken, Tokens } from 'marked';
 import { lex } from './lex.ts';
+import { type Continuation, cutIntoParts, type Part, preambleOf } from './long-blocks.ts';
 import { mend } from './mend.ts';
 import { CodeBlock, isDiagram, type Piece } from './pieces.ts';
 
 /** A fence at the margin, whose content can be taken as it comes. */
 const PLAIN_FENCE = /^(`{3,}|~{3,}).*\n/;
+
+/** The last part may yet turn out to be something else, and the one before it would then be the last. */
+const PARTS_IN_TAIL = 2;
 
 /**
  * Markdown that is parsed as it grows. Blocks that can no longer change are settled and keep their
@@ -20,6 +24,8 @@ export class MarkdownStream {
   #hasLinks = false;
   /** Set while the tail ends in an open fence. `lineStart` is where in the tail its unfinished line begins. */
   #fence: { readonly block: CodeBlock; readonly marker: string; lineStart: number } | null = null;
+  /** Set while the tail begins partway through a long block. */
+  #continuation: Continuation | null = null;
   #pieces: readonly Piece[] = [];
 
   /** Returns the same array when nothing has changed. */
@@ -49,7 +55,7 @@ export class MarkdownStream {
     this.#settled = [];
     this.#tailPieces = [];
     this.#links = noLinks();
-    this.#fence = null;
+    this.#fence = this.#continuation = null;
   }
 
   /** Adds to an open code block with no parsing at all, unless the new text might close it. */
@@ -74,27 +80,48 @@ export class MarkdownStream {
     const growing = this.#isFinal ? undefined : visible.at(-1);
     // The same source can mean something else once there are link definitions.
     const hasLinks = Object.keys(links).length > 0;
-    const known = hasLinks
-      ? []
-      : this.#tailPieces.filter((piece) => piece.type === 'block' || piece.from === 0);
+    const known = hasLinks ? [] : this.#tailPieces;
+    const continuation = this.#continuation;
 
     this.#hasLinks ||= hasLinks;
     this.#fence = null;
     this.#tail = this.#tail.slice(offset);
-    this.#tailPieces = [];
+    if (offset > 0) this.#continuation = null;
+    const pieces: Piece[] = [];
+    let [settledPieces, growingFrom] = [0, 0];
     for (const [index, token] of visible.entries()) {
       const isGrowing = token === growing;
-      const pieces =
-        token.type === 'code' && !(isDiagram(token) && (!isGrowing || isClosed(token)))
-          ? this.#codePieces(token, known[index], isGrowing)
-          : blockPieces(
-              isGrowing && token.type !== 'code' ? mended(token, this.#tail, links) : [token],
-              known[index],
-            );
-      for (const piece of pieces) (index < settledCount ? this.#settled : this.#tailPieces).push(piece);
+      growingFrom = pieces.length;
+      if (token.type === 'code' && !(isDiagram(token) && (!isGrowing || isClosed(token)))) {
+        for (const piece of this.#codePieces(token, known[pieces.length], isGrowing)) pieces.push(piece);
+      } else {
+        const shown = isGrowing && token.type !== 'code' ? mended(token, this.#tail, links) : [token];
+        const parts = shown.flatMap((own, position) =>
+          cutIntoParts(own, index === 0 && position === 0 ? continuation : null),
+        );
+        parts.forEach((part, position) =>
+          pieces.push(blockPiece(part, !parts[position + 1]?.continues, known[pieces.length])),
+        );
+      }
+      if (index < settledCount) settledPieces = pieces.length;
     }
+    if (growing && this.#settleParts(growing, pieces.slice(growingFrom)))
+      settledPieces = pieces.length - PARTS_IN_TAIL;
+    for (const piece of pieces.slice(0, settledPieces)) this.#settled.push(piece);
+    this.#tailPieces = pieces.slice(settledPieces);
     // Only from settled blocks: a definition in the tail may be half written.
     for (const token of tokens.slice(0, count)) if (token.type === 'def') this.#links[token.tag] ??= token;
+  }
+
+  /** Moves the tail up to the last parts of a long block that is still growing. */
+  #settleParts(token: MarkedToken, pieces: readonly Piece[]): boolean {
+    const first = pieces.length > PARTS_IN_TAIL ? pieces.at(-PARTS_IN_TAIL) : undefined;
+    const start =
+      first?.type === 'block' && first.continues ? this.#tail.lastIndexOf(token.raw.trimEnd()) : -1;
+    if (first?.type !== 'block' || start === -1) return false;
+    this.#tail = preambleOf(token) + this.#tail.slice(start + first.offset);
+    this.#continuation = first.continues;
+    return true;
   }
 
   #codePieces(token: Tokens.Code, known: Piece | undefined, isGrowing: boolean): readonly Piece[] {
@@ -105,7 +132,10 @@ export class MarkdownStream {
     const language = CodeBlock.languageOf(token);
     const text = isOpen ? content : token.text;
 
-    let block = known?.type === 'code' && known.block.language === language ? known.block : undefined;
+    let block =
+      known?.type === 'code' && known.from === 0 && known.block.language === language
+        ? known.block
+        : undefined;
     if (!block?.adopt(text, isOpen)) (block = new CodeBlock(language)).adopt(text, isOpen);
     if (isOpen) this.#fence = { block, marker, lineStart: this.#tail.lastIndexOf('\n') + 1 };
     return block.pieces;
@@ -127,10 +157,14 @@ function mended(token: MarkedToken, tail: string, links: Links): MarkedToken[] {
   return lex(source, links).tokens.filter((own) => isVisible(own) && own.type !== 'code');
 }
 
-function blockPieces(tokens: readonly MarkedToken[], known: Piece | undefined): Piece[] {
-  const isKnown = ({ raw, type }: MarkedToken): boolean =>
-    known?.type === 'block' && known.token.raw === raw && known.token.type === type;
-  return tokens.map((token) => (known && isKnown(token) ? known : { type: 'block', token }));
+function blockPiece(part: Part, isLast: boolean, known: Piece | undefined): Piece {
+  const isKnown =
+    known?.type === 'block' &&
+    known.token.raw === part.token.raw &&
+    known.token.type === part.token.type &&
+    known.isLast === isLast;
+  // A reused piece keeps its look, but not its place: the tail may have moved since.
+  return isKnown ? Object.assign(known, { offset: part.offset }) : { ...part, type: 'block', isLast };
 }
 
 const isVisible = ({ type }: MarkedToken): boolean => type !== 'space' && type !== 'def';

@@ -1,4 +1,4 @@
-import { memo, type ReactNode, useState } from 'react';
+import { memo, type ReactNode, useEffect, useState } from 'react';
 import code from '../code/code.module.css';
 import { colouredText } from '../code/coloured-text.tsx';
 import type { Runs } from '../code/highlight/syntax.ts';
@@ -20,16 +20,26 @@ export const PieceView = memo(function PieceView({
   return piece.type === 'code' ? (
     <Code piece={piece} hasCaret={hasCaret} />
   ) : (
-    <div className={styles.prose}>{block(piece.token, hasCaret)}</div>
+    <div className={styles.prose}>{block(piece.token, hasCaret, piece)}</div>
   );
 });
+
+const PIECES_A_FRAME = 24;
 
 /** A whole text in one box, for places that are not rows of the transcript. */
 export function Markdown({ text, isStreaming = false }: { text: string; isStreaming?: boolean }): ReactNode {
   const [stream] = useState(() => new MarkdownStream());
+  const pieces = stream.update(text, !isStreaming);
+  // A long text is drawn over several frames, so that opening it answers at once.
+  const [limit, setLimit] = useState(PIECES_A_FRAME);
+  const isCut = pieces.length > limit;
+  useEffect(() => {
+    const frame = isCut ? requestAnimationFrame(() => setLimit(limit + PIECES_A_FRAME)) : 0;
+    return () => cancelAnimationFrame(frame);
+  }, [isCut, limit]);
   return (
     <div className={styles.document}>
-      {stream.update(text, !isStreaming).map((piece, index) => (
+      {pieces.slice(0, limit).map((piece, index) => (
         <PieceView key={index} piece={piece} hasCaret={false} />
       ))}
     </div>

@@ -1,8 +1,11 @@
-import type { MarkedToken, Tokens } from 'marked';
+import type { Tokens } from 'marked';
 import type { CodeSource } from '../code/highlight/colouring.ts';
+import { cutLongLine } from '../code/lines.ts';
+import type { Part } from './long-blocks.ts';
 
 /** A row's worth of code: few enough lines that redrawing the last row on every paint is cheap. */
 const LINES_A_PIECE = 20;
+const CHARACTERS_A_PIECE = 4000;
 
 export interface CodePiece {
   readonly type: 'code';
@@ -12,8 +15,16 @@ export interface CodePiece {
   readonly isLast: boolean;
 }
 
+export interface BlockPiece extends Part {
+  readonly type: 'block';
+  readonly isLast: boolean;
+}
+
 /** A row of the transcript. Its identity changes only when what it shows does. */
-export type Piece = { readonly type: 'block'; readonly token: MarkedToken } | CodePiece;
+export type Piece = BlockPiece | CodePiece;
+
+export const isFirstOfBlock = (piece: Piece): boolean =>
+  piece.type === 'code' ? piece.from === 0 : piece.continues === null;
 
 /** A diagram streams as code, and is one block from when its fence closes. */
 export const isDiagram = (token: Tokens.Code): boolean => CodeBlock.languageOf(token) === 'mermaid';
@@ -21,9 +32,14 @@ export const isDiagram = (token: Tokens.Code): boolean => CodeBlock.languageOf(t
 /** A code block that grows by the line, cut into pieces. */
 export class CodeBlock implements CodeSource {
   readonly language: string;
-  readonly lines: string[] = [''];
+  /** As they are shown: a very long line is several. */
+  readonly lines: string[] = [];
   isOpen = true;
   pieces: readonly CodePiece[] = [];
+
+  #finishedText = '';
+  #lastLine = '';
+  #lastLineIndex = 0;
 
   constructor(language: string) {
     this.language = language;
@@ -34,22 +50,47 @@ export class CodeBlock implements CodeSource {
   }
 
   get text(): string {
-    return this.lines.join('\n');
+    return this.#finishedText + this.#lastLine;
   }
 
   /** Puts `text` in the place of the last line. */
   rewriteEnd(text: string): void {
-    const first = this.lines.length - 1;
-    text.split('\n').forEach((line, index) => (this.lines[first + index] = line));
+    const unchanged = this.lines.length - 1;
+    this.lines.length = this.#lastLineIndex;
+    for (const line of text.split('\n')) {
+      [this.#lastLine, this.#lastLineIndex] = [line, this.lines.length];
+      for (const shown of cutLongLine(line)) this.lines.push(shown);
+    }
+    this.#finishedText += text.slice(0, text.length - this.#lastLine.length);
+    this.#cutPieces(unchanged);
+  }
 
-    // An open block's last line has often only just begun. Drawn empty, it would make the block's end jitter.
-    const shown =
-      this.isOpen && this.lines.length > 1 && /^ {0,3}[`~]*$/.test(this.lines.at(-1) ?? '')
-        ? this.lines.length - 1
-        : this.lines.length;
-    const pieces = this.pieces.slice(0, Math.floor(Math.max(0, first - 1) / LINES_A_PIECE));
-    for (let from = pieces.length * LINES_A_PIECE; from < shown; from += LINES_A_PIECE) {
-      const to = Math.min(shown, from + LINES_A_PIECE);
+  /** Brings the block to `text` if that keeps its finished lines, and with them their colours. */
+  adopt(text: string, isOpen: boolean): boolean {
+    if (!this.isOpen) return !isOpen && text === this.text;
+    const losesLastLine = !isOpen && `${text}\n` === this.#finishedText;
+    if (!losesLastLine && !text.startsWith(this.#finishedText)) return false;
+    this.isOpen = isOpen;
+    if (!losesLastLine) this.rewriteEnd(text.slice(this.#finishedText.length));
+    else {
+      [this.#finishedText, this.#lastLine, this.lines.length] = [text, '', this.#lastLineIndex];
+      this.#cutPieces(this.lines.length);
+    }
+    return true;
+  }
+
+  #cutPieces(unchangedLines: number): void {
+    // An open block's last line may be empty so far, or the start of its closing fence. Drawn, it would make the end jitter.
+    const hidesLast = this.isOpen && this.lines.length > 1 && /^ {0,3}[`~]*$/.test(this.#lastLine);
+    const shown = this.lines.length - Number(hidesLast);
+    const pieces = this.pieces.slice(
+      0,
+      this.pieces.findLastIndex(({ from, lines }) => from + lines.length < unchangedLines) + 1,
+    );
+    const last = pieces.at(-1);
+    for (let from = last ? last.from + last.lines.length : 0, to = from; from < shown; from = to) {
+      for (let size = 0; to < shown && to - from < LINES_A_PIECE && size < CHARACTERS_A_PIECE; to++)
+        size += this.lines[to]?.length ?? 0;
       pieces.push({
         type: 'code',
         block: this,
@@ -59,18 +100,5 @@ export class CodeBlock implements CodeSource {
       });
     }
     this.pieces = pieces;
-  }
-
-  /** Brings the block to `text` if that keeps its finished lines, and with them their colours. */
-  adopt(text: string, isOpen: boolean): boolean {
-    if (!this.isOpen) return !isOpen && text === this.text;
-    const finished = this.lines.slice(0, -1).join('\n');
-    if (this.lines.length > 1 && !`${text}\n`.startsWith(`${finished}\n`)) return false;
-    this.isOpen = isOpen;
-    if (text.length === finished.length && this.lines.length > 1) this.lines.pop();
-    this.rewriteEnd(
-      text.slice(this.lines.slice(0, -1).reduce((length, line) => length + line.length + 1, 0)),
-    );
-    return true;
   }
 }

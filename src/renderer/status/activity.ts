@@ -1,4 +1,4 @@
-import { type AgentChatState, isUnfinished, type ToolCall } from '@parley/agent-chat';
+import { type AgentChatState, isUnfinished, lastTurn, type ToolCall } from '@parley/agent-chat';
 import { describeCall } from '../tools/describe-call.ts';
 import { countOf } from '../ui/format.ts';
 
@@ -19,8 +19,9 @@ const TURN_LABELS = {
 };
 
 /** The agent waits for the first unfinished call of its last message. */
-function currentCall({ turns, transcript, toolCalls }: AgentChatState): ToolCall | undefined {
-  const entry = turns.at(-1)?.entries.findLast(({ type }) => type === 'message');
+function currentCall(state: AgentChatState): ToolCall | undefined {
+  const { transcript, toolCalls } = state;
+  const entry = lastTurn(state)?.entries.findLast(({ type }) => type === 'message');
   for (const segment of (entry?.type === 'message' && transcript.get(entry.messageID)?.content) || []) {
     const call = segment.type === 'toolCall' ? toolCalls.get(segment.toolCallID) : undefined;
     if (call && isUnfinished(call) && !call.isBackground) return call;

@@ -1,12 +1,13 @@
-import type { AgentChatState } from '@parley/agent-chat';
+import { type AgentChatState, lastTurn } from '@parley/agent-chat';
 import { type ReactNode, useEffect, useState } from 'react';
 import { approvalTitle } from '../approvals/approval-title.ts';
 import { useChat } from '../chat/context.ts';
 
 const MAX_SPOKEN_CHARACTERS = 600;
 
-function finalWords({ turns, transcript }: AgentChatState): string {
-  const entry = turns.at(-1)?.entries.findLast(({ type }) => type === 'message');
+function finalWords(state: AgentChatState): string {
+  const { transcript } = state;
+  const entry = lastTurn(state)?.entries.findLast(({ type }) => type === 'message');
   const message = entry?.type === 'message' ? transcript.get(entry.messageID) : undefined;
   const last =
     message?.role === 'user' ? undefined : message?.content.findLast(({ type }) => type === 'text');

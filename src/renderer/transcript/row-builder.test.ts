@@ -1,4 +1,4 @@
-import { emptyChat, sample, sampleTurns, stateAfter } from '@parley/agent-chat/testing';
+import { emptyChat, sample, sampleTurns, stateAfter, TestStore } from '@parley/agent-chat/testing';
 import { expect, test } from 'vitest';
 import { fixtureEvents } from '../../../e2e/support/fixtures.ts';
 import { RowBuilder } from './row-builder.ts';
@@ -37,6 +37,21 @@ test('a text delta changes one row, and looks at one message', () => {
   const changed = builder.update({ ...state, transcript }).filter((row, index) => row !== rows.get(index));
   expect(plain(changed).map(({ text }) => text)).toEqual(['Three']);
   expect(looked).toEqual(['reply']);
+});
+
+test('earlier turns add their rows ahead of the rest, which stay as they were', () => {
+  const builder = new RowBuilder();
+  const before = stateAfter([sample('textDelta', { text: 'One.\n\nTwo' })], replying());
+  const rows = builder.update(before);
+  const paged = new TestStore(before).send({
+    type: '_turnsLoaded',
+    side: 'earlier',
+    events: sampleTurns(3, 'first'),
+    hasMore: false,
+  });
+  expect(builder.update(paged).get(9)).toBe(rows.get(0));
+  const grown = stateAfter([sample('textDelta', { text: '.\n\nThree' })], paged);
+  expect(plain(builder.update(grown))).toEqual(plain(new RowBuilder().update(grown)));
 });
 
 test('neighbouring reads fold into one row, and a command ends the run', () => {

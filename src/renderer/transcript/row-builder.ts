@@ -1,7 +1,7 @@
-import type { AgentMessage, ChatContent, ContentSegment, Turn } from '@parley/agent-chat';
+import type { AgentMessage, ChatContent, Turn } from '@parley/agent-chat';
 import { List } from 'immutable';
-import { shallow } from 'zustand/vanilla/shallow';
 import { MarkdownStream } from '../markdown/markdown-stream.ts';
+import type { Piece } from '../markdown/pieces.ts';
 import { isProse, passageAt } from './passage.ts';
 import type { Row } from './row.ts';
 
@@ -16,13 +16,25 @@ interface Checkpoint {
   readonly segment: number;
 }
 
+interface Place {
+  readonly turn: Turn;
+  readonly message: AgentMessage;
+  readonly position: number;
+  readonly isGrowing: boolean;
+}
+
 const START: Checkpoint = { rows: List(), turn: 0, entry: 0, segment: 0 };
+
+const isSame = (a: Row, b: Row): boolean =>
+  (Object.keys(b) as (keyof Row)[]).every((field) => a[field] === b[field]);
 
 /** Derives rows from a chat, going over only what comes after the last thing that has finished. */
 export class RowBuilder {
   #content: ChatContent | null = null;
   #rows: List<Row> = List();
   #checkpoint = START;
+  /** The checkpoint that `#rows` was built from. */
+  #base = START;
   #streams = new Map<string, MarkdownStream>();
   /** During a rebuild, the streams not yet met again. What remains here is dropped. */
   #spareStreams = new Map<string, MarkdownStream>();
@@ -32,113 +44,131 @@ export class RowBuilder {
     const before = this.#content;
     if (before?.turns === content.turns && before.transcript === content.transcript) return this.#rows;
     this.#content = content;
+    if (before && this.#prepend(content, before)) return this.#rows;
     if (before?.revision !== content.revision)
       [this.#checkpoint, this.#spareStreams, this.#streams] = [START, this.#streams, new Map()];
 
-    const from = Math.max(0, this.#checkpoint.rows.size - 1);
-    const rows = this.#build(content);
+    this.#base = this.#checkpoint;
+    const rows = this.#build(content, content.turns.size);
     this.#spareStreams.clear();
     let isChanged = rows.size !== this.#rows.size;
-    for (let index = rows.size - 1; index >= from && !isChanged; index--)
+    for (let index = rows.size - 1; index >= Math.max(0, this.#base.rows.size - 1) && !isChanged; index--)
       isChanged = rows.get(index) !== this.#rows.get(index);
     return isChanged ? (this.#rows = rows) : this.#rows;
   }
 
-  #build(content: ChatContent): List<Row> {
+  /** If all that happened is that earlier turns were loaded, builds only their rows. */
+  #prepend(content: ChatContent, before: ChatContent): boolean {
+    const count = content.turns.size - before.turns.size;
+    if (
+      count <= 0 ||
+      content.revision !== before.revision + 1 ||
+      content.turns.at(count) !== before.turns.at(0)
+    )
+      return false;
+    const checkpoint = this.#checkpoint;
+    this.#base = this.#checkpoint = START;
+    const earlier = this.#build(content, count).reverse();
+    const ahead = (rows: List<Row>): List<Row> =>
+      rows.withMutations((list) => earlier.forEach((row) => list.unshift(row)));
+    this.#rows = ahead(this.#rows);
+    this.#checkpoint = { ...checkpoint, rows: ahead(checkpoint.rows), turn: checkpoint.turn + count };
+    return true;
+  }
+
+  #build(content: ChatContent, turnCount: number): List<Row> {
     let { rows, turn: turnIndex, entry: entryIndex, segment: position } = this.#checkpoint;
     let isSettled = true;
-    const add = (row: Row): void => void (rows = this.#append(rows, row));
     const pass = (): void => {
       if (isSettled) this.#checkpoint = { rows, turn: turnIndex, entry: entryIndex, segment: position };
     };
 
-    for (let turn; (turn = content.turns.at(turnIndex)); turnIndex++, entryIndex = 0) {
+    for (
+      let turn;
+      turnIndex < turnCount && (turn = content.turns.at(turnIndex));
+      turnIndex++, entryIndex = 0
+    ) {
       for (let entry; (entry = turn.entries.get(entryIndex)); entryIndex++, position = 0, pass()) {
-        const place = { key: `${turn.id}/${entryIndex}`, turnID: turn.id };
         const message = entry.type === 'message' ? content.transcript.get(entry.messageID) : undefined;
-        if (entry.type !== 'message') add({ ...place, ...entry });
-        else if (message?.role === 'user') add({ ...place, type: 'prompt', message });
-        else if (message) {
-          for (let segment; (segment = message.content[position]); position++, pass()) {
+        if (message && message.role !== 'user') {
+          for (; position < message.content.length; position++, pass()) {
             const isGrowing = message.isStreaming && message.content.slice(position).every(isProse);
             if (isGrowing) isSettled = false;
-            this.#rowsOf(content, { turn, message, segment, position, isGrowing }).forEach(add);
+            rows = this.#withSegment(rows, content, { turn, message, position, isGrowing });
           }
           if (message.isStreaming) isSettled = false;
+          continue;
         }
+        const place = { key: `${turn.id}/${entryIndex}`, turnID: turn.id };
+        if (entry.type !== 'message') rows = this.#with(rows, { ...place, ...entry });
+        else if (message) rows = this.#with(rows, { ...place, type: 'prompt', message });
       }
     }
     return rows;
   }
 
-  #rowsOf(
-    content: ChatContent,
-    place: {
-      turn: Turn;
-      message: AgentMessage;
-      segment: ContentSegment;
-      position: number;
-      isGrowing: boolean;
-    },
-  ): Row[] {
-    const { turn, message, segment, position, isGrowing } = place;
-    const [key, turnID, messageID] = [`${message.id}/${position}`, turn.id, message.id];
-    switch (segment.type) {
-      case 'text': {
-        if (isProse(message.content[position - 1])) return [];
-        const { text, citations } = passageAt(message.content, position);
-        const stream = this.#streams.get(key) ?? this.#spareStreams.get(key) ?? new MarkdownStream();
-        this.#streams.set(key, stream);
-        const end = isGrowing ? 'streaming' : 'finished';
-        const sources = citations.map((citation, index): Row => ({
-          type: 'citation',
-          key: `${key}/source${index}`,
-          turnID,
-          citation,
-          number: index + 1,
-        }));
-        const pieces = stream.update(text, !isGrowing).map((piece, index, all): Row => ({
-          type: 'markdown',
-          key: `${key}/${index}`,
-          turnID,
-          messageID,
-          piece,
-          end: index === all.length - 1 ? end : null,
-        }));
-        return sources.length > 0 ? [...pieces, ...sources] : pieces;
-      }
-      case 'thinking':
-        return [{ type: 'thinking', key, turnID, messageID, position }];
-      case 'toolCall': {
-        const kind = content.toolCalls.get(segment.toolCallID)?.kind;
-        return [
-          {
-            type: 'tools',
-            key,
-            turnID,
-            ids: [segment.toolCallID],
-            isFoldable: kind === 'read' || kind === 'search',
-          },
-        ];
-      }
-      case 'citation':
-      case 'attachment':
-        return [];
+  #withSegment(rows: List<Row>, content: ChatContent, place: Place): List<Row> {
+    const { turn, message, position } = place;
+    const [segment, key, turnID] = [message.content[position], `${message.id}/${position}`, turn.id];
+    if (segment?.type === 'thinking')
+      return this.#with(rows, { type: 'thinking', key, turnID, messageID: message.id, position });
+    if (segment?.type === 'text' && !isProse(message.content[position - 1]))
+      return this.#withPassage(rows, key, place);
+    if (segment?.type !== 'toolCall') return rows;
+
+    const kind = content.toolCalls.get(segment.toolCallID)?.kind;
+    const [last, isFoldable] = [rows.last(), kind === 'read' || kind === 'search'];
+    if (isFoldable && last?.type === 'tools' && last.isFoldable && last.ids.length < MAX_FOLDED_CALLS) {
+      return rows.set(-1, { ...last, ids: [...last.ids, segment.toolCallID] });
     }
+    return rows.push({ type: 'tools', key, turnID, ids: [segment.toolCallID], isFoldable });
   }
 
-  #append(rows: List<Row>, row: Row): List<Row> {
-    const last = rows.last();
-    if (
-      row.type === 'tools' &&
-      row.isFoldable &&
-      last?.type === 'tools' &&
-      last.isFoldable &&
-      last.ids.length < MAX_FOLDED_CALLS
-    ) {
-      return rows.set(-1, { ...last, ids: [...last.ids, ...row.ids] });
+  #withPassage(before: List<Row>, key: string, { turn, message, position, isGrowing }: Place): List<Row> {
+    const { text, citations } = passageAt(message.content, position);
+    const stream = this.#streams.get(key) ?? this.#spareStreams.get(key) ?? new MarkdownStream();
+    this.#streams.set(key, stream);
+    const pieces = stream.update(text, !isGrowing);
+
+    const kept =
+      isGrowing && before === this.#base.rows && this.#base !== START
+        ? this.#keptPieces(pieces, before.size)
+        : 0;
+    let rows = kept > 0 ? this.#rows.take(before.size + kept) : before;
+    for (let index = kept, piece; (piece = pieces[index]); index++) {
+      const end = index < pieces.length - 1 ? null : isGrowing ? 'streaming' : 'finished';
+      rows = this.#with(rows, {
+        type: 'markdown',
+        key: `${key}/${index}`,
+        turnID: turn.id,
+        messageID: message.id,
+        piece,
+        end,
+      });
     }
+    for (const [index, citation] of citations.entries()) {
+      rows = this.#with(rows, {
+        type: 'citation',
+        key: `${key}/source${index}`,
+        turnID: turn.id,
+        citation,
+        number: index + 1,
+      });
+    }
+    return rows;
+  }
+
+  /** A growing text changes only at its end, so the last piece that already has its row stands for all before it. */
+  #keptPieces(pieces: readonly Piece[], firstRow: number): number {
+    const hasRow = (piece: Piece, index: number): boolean => {
+      const row = this.#rows.get(firstRow + index);
+      return row?.type === 'markdown' && row.piece === piece && row.end === null && index < pieces.length - 1;
+    };
+    return pieces.findLastIndex(hasRow) + 1;
+  }
+
+  #with(rows: List<Row>, row: Row): List<Row> {
     const known = this.#rows.get(rows.size);
-    return rows.push(known && shallow(known, row) ? known : row);
+    return rows.push(known && isSame(known, row) ? known : row);
   }
 }

@@ -3,6 +3,7 @@ import { Info, TriangleAlert } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { Link } from '../markdown/link.tsx';
 import { PieceView } from '../markdown/markdown.tsx';
+import { isFirstOfBlock } from '../markdown/pieces.ts';
 import { TerminalOffer } from '../status/terminal-offer.tsx';
 import { Thinking } from '../tools/thinking.tsx';
 import { ToolCard } from '../tools/tool-card.tsx';
@@ -16,15 +17,18 @@ import styles from './transcript.module.css';
 import { TurnEnd } from './turn-end.tsx';
 
 export const RowView = memo(function RowView({ row }: { row: Row }): ReactNode {
+  const piece = row.type === 'markdown' ? row.piece : undefined;
   const fallback = (): ReactNode => (
-    <div>
-      {row.type === 'markdown' && row.piece.type !== 'code'
-        ? row.piece.token.raw
-        : 'This part cannot be shown.'}
-    </div>
+    <div>{piece?.type === 'block' ? piece.token.raw : 'This part cannot be shown.'}</div>
   );
   return (
-    <div className={styles.row} data-type={row.type} data-row={row.key}>
+    <div
+      className={styles.row}
+      data-type={row.type}
+      data-row={row.key}
+      data-opens={piece && isFirstOfBlock(piece)}
+      data-closes={piece?.isLast}
+    >
       <ErrorBoundary fallback={fallback}>{contentOf(row)}</ErrorBoundary>
     </div>
   );

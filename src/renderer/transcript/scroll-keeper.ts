@@ -6,8 +6,10 @@ import type { Row } from './row.ts';
 
 /** This near the end counts as being there. */
 const END_SLACK = 6;
-/** Earlier turns load while the user is still this far from the top. */
-const LOAD_EARLIER_WITHIN = 1500;
+/** More turns load while the user is still this far from an edge. */
+const LOAD_WITHIN = 1500;
+/** The list scrolls several times as it measures rows after a restore, and none of that is the user's doing. */
+const RESTORE_MS = 250;
 const PAGE_FRACTION = 0.85;
 
 /** The view either follows the end or holds its row. Only the user changes which, and only this class scrolls. */
@@ -41,9 +43,11 @@ export class ScrollKeeper {
       if (state.scrollAnchorAtBottom && !before.scrollAnchorAtBottom) this.#resumeFollowing();
     });
     this.#restore();
+    if (chat.hadTranscriptFocus) element.focus();
   }
 
   dispose(): void {
+    this.#chat.hadTranscriptFocus = document.activeElement === this.#element;
     this.#listening.abort();
     this.#unsubscribe();
   }
@@ -51,9 +55,15 @@ export class ScrollKeeper {
   /** Call when rows or the viewport have changed size. */
   resized(): void {
     if (this.#isFollowing) this.#pin();
-    else if (this.#hasToggledCard && this.#distanceToEnd <= END_SLACK) this.#follow(true);
+    else if (this.#hasToggledCard && this.#distanceToEnd <= END_SLACK) this.#reachedEnd();
     this.#hasToggledCard = false;
-    if (!this.#isRestoring && this.#lastTop < LOAD_EARLIER_WITHIN) this.#chat.loadEarlier();
+    if (!this.#isRestoring) this.#loadNearEdges();
+  }
+
+  #loadNearEdges(): void {
+    if (this.#lastTop < LOAD_WITHIN) this.#chat.loadTurns('earlier');
+    if (this.#chat.store.getState().hasLaterTurns && this.#distanceToEnd < LOAD_WITHIN)
+      this.#chat.loadTurns('later');
   }
 
   get #isFollowing(): boolean {
@@ -63,6 +73,11 @@ export class ScrollKeeper {
   get #distanceToEnd(): number {
     const { scrollHeight, scrollTop, clientHeight } = this.#element;
     return scrollHeight - scrollTop - clientHeight;
+  }
+
+  /** The end of what is loaded is not always the end of the chat. */
+  #reachedEnd(): void {
+    if (!this.#chat.store.getState().hasLaterTurns) this.#follow(true);
   }
 
   #follow(isAtBottom: boolean): void {
@@ -83,13 +98,19 @@ export class ScrollKeeper {
 
   #restore(): void {
     const { position } = this.#chat;
-    const index = position ? this.#rows().findIndex(({ key }) => key === position.rowKey) : -1;
+    const index = position
+      ? this.#rows().findIndex(({ key }) => key === position.rowKey || position.rowKey === '')
+      : -1;
     if (!position || index === -1) {
       this.#follow(true);
       return this.#pin();
     }
-    // The list scrolls several times as it measures rows, and none of that is the user's doing.
     this.#isRestoring = true;
+    const timer = setTimeout(() => {
+      this.#isRestoring = false;
+      this.#loadNearEdges();
+    }, RESTORE_MS);
+    this.#listening.signal.addEventListener('abort', () => clearTimeout(timer));
     this.#list.scrollToIndex(index, { offset: position.offset });
   }
 
@@ -103,10 +124,10 @@ export class ScrollKeeper {
     // A scrollbar drag, or a jump that no gesture announced, as when focus moves up the transcript.
     if (moved < 0 && distance > (this.#isPointerDown ? END_SLACK : this.#element.clientHeight / 4))
       this.#follow(false);
-    else if (moved > 0 && distance <= END_SLACK) this.#follow(true);
+    else if (moved > 0 && distance <= END_SLACK) this.#reachedEnd();
     if (this.#isFollowing) return;
     this.#notePosition(top);
-    if (top < LOAD_EARLIER_WITHIN) this.#chat.loadEarlier();
+    this.#loadNearEdges();
   }
 
   #notePosition(top: number): void {
@@ -123,7 +144,7 @@ export class ScrollKeeper {
   #gesture(isUpward: boolean): void {
     this.#isRestoring = false;
     if (isUpward && this.#element.scrollTop > 0) this.#follow(false);
-    else if (!isUpward && this.#distanceToEnd <= END_SLACK) this.#follow(true);
+    else if (!isUpward && this.#distanceToEnd <= END_SLACK) this.#reachedEnd();
   }
 
   #pointerDown(): void {
@@ -143,8 +164,12 @@ export class ScrollKeeper {
     const target = event.target as Element;
     const direction = { PageUp: -1, PageDown: 1 }[event.key];
     if (this.#element.contains(target)) {
-      if (event.key === 'End' && target === this.#element) this.#follow(true);
-      else if (direction || /^(Arrow(Up|Down)|Home)$/.test(event.key))
+      const edge = event.metaKey ? { ArrowUp: 'Home', ArrowDown: 'End' }[event.key] : event.key;
+      if (target === this.#element && (edge === 'Home' || edge === 'End')) {
+        event.preventDefault();
+        if (edge === 'Home') this.#chat.showStart();
+        else this.#follow(true);
+      } else if (direction || /^(Arrow(Up|Down)|Home)$/.test(event.key))
         this.#gesture(!event.key.endsWith('Down'));
     } else if (direction && (target.id === COMPOSER_ID || target === document.body)) {
       event.preventDefault();

@@ -1,6 +1,14 @@
 import type { List } from 'immutable';
 import { ArrowDown } from 'lucide-react';
-import { Fragment, type ReactNode, useCallback, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import {
+  type ReactElement,
+  type ReactNode,
+  useCallback,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import { useChat, useChatState } from '../chat/context.ts';
 import { focusComposer } from '../composer/focus.ts';
@@ -13,6 +21,16 @@ import { useSelection } from './use-selection.ts';
 
 /** Pixels drawn beyond the viewport, so that fast scrolling meets no blank rows. */
 const OVERSCAN = 600;
+
+const elements = new WeakMap<Row, ReactElement>();
+
+/** The list skips an item only if it is given the very same element. */
+function elementOf(row: Row | undefined): ReactElement {
+  if (!row) return <></>;
+  const element = elements.get(row) ?? <RowView key={row.key} row={row} />;
+  elements.set(row, element);
+  return element;
+}
 
 export function Transcript({ placeholder }: { placeholder: ReactNode }): ReactNode {
   const chat = useChat();
@@ -55,10 +73,7 @@ export function Transcript({ placeholder }: { placeholder: ReactNode }): ReactNo
           keepMounted={keepMounted}
           onResize={() => keeper.current?.resized()}
         >
-          {(_, index) => {
-            const row = rows.get(index);
-            return row ? <RowView key={row.key} row={row} /> : <Fragment key={index} />;
-          }}
+          {(_, index) => elementOf(rows.get(index))}
         </Virtualizer>
       </div>
       {placeholder}

@@ -120,13 +120,21 @@ test('_sessionStatusChanged sets the status', () => {
   ).toBe('terminated');
 });
 
-test('attaching to the last turns and paging back equals a full replay, and keeps the draft', () => {
+test('attaching in the middle and paging both ways equals a full replay, and keeps the draft', () => {
   const pages = ['a', 'b', 'c'].map((name) => sampleTurns(40, name));
   const store = storeAfter();
   store.send({ type: 'inputChanged', text: 'draft' });
-  store.send({ type: '_attached', head: EMPTY_HEAD, page: { events: pages[2], hasEarlierTurns: true } });
-  store.send({ type: '_earlierTurnsLoaded', page: { events: pages[1], hasEarlierTurns: true } });
-  store.send({ type: '_earlierTurnsLoaded', page: { events: pages[0], hasEarlierTurns: false } });
+  store.send({
+    type: '_attached',
+    head: EMPTY_HEAD,
+    events: pages[1],
+    hasEarlierTurns: true,
+    hasLaterTurns: true,
+  });
+  // These come live while their place is not loaded, and again with their page.
+  for (const event of pages[2]) store.send({ type: '_streamEvent', event });
+  store.send({ type: '_turnsLoaded', side: 'earlier', events: pages[0], hasMore: false });
+  store.send({ type: '_turnsLoaded', side: 'later', events: pages[2], hasMore: false });
 
   const full = stateAfter(pages.flat());
   expect(describeChat(store.state)).toEqual(describeChat(full));

@@ -10,10 +10,11 @@ import type {
 } from '../model/index.ts';
 import type { AgentChatSession } from '../session/agent-chat-session.ts';
 
+export type Side = 'earlier' | 'later';
+
 /** All the events so far of some consecutive turns. */
-export interface TurnPage {
+interface TurnPage {
   readonly events: readonly AgentStreamEvent[];
-  readonly hasEarlierTurns: boolean;
 }
 
 export type AgentChatAction =
@@ -42,8 +43,13 @@ export type AgentChatAction =
   | { readonly type: '_streamEvent'; readonly event: AgentStreamEvent }
   | { readonly type: '_sessionStatusChanged'; readonly status: AgentChatStatus }
   | { readonly type: '_startSession'; readonly session: AgentChatSession }
-  | { readonly type: '_attached'; readonly head: ChatHead; readonly page: TurnPage }
-  | { readonly type: '_earlierTurnsLoaded'; readonly page: TurnPage }
+  | (TurnPage & {
+      readonly type: '_attached';
+      readonly head: ChatHead;
+      readonly hasEarlierTurns: boolean;
+      readonly hasLaterTurns: boolean;
+    })
+  | (TurnPage & { readonly type: '_turnsLoaded'; readonly side: Side; readonly hasMore: boolean })
   | {
       readonly type: '_commandFailed';
       readonly error: AssistantError;

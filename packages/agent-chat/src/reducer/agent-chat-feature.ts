@@ -78,20 +78,25 @@ function reduce(state: AgentChatState, action: AgentChatAction, settings: AgentC
     case '_startSession':
       return to(state, { type: 'runSession', session: action.session });
     case '_attached': {
-      const { events, hasEarlierTurns } = action.page;
+      const { events, hasEarlierTurns, hasLaterTurns } = action;
       const inspectorBuffer = events
         .filter((event) => event.type === 'unknownEvent')
         .slice(-INSPECTOR_BUFFER_SIZE);
       const content = { ...replayContent(events), revision: state.revision + 1 };
       return to(
-        checkCost({ ...state, ...action.head, ...content, hasEarlierTurns, inspectorBuffer }, settings),
+        checkCost(
+          { ...state, ...action.head, ...content, hasEarlierTurns, hasLaterTurns, inspectorBuffer },
+          settings,
+        ),
       );
     }
-    case '_earlierTurnsLoaded':
+    case '_turnsLoaded':
+      if (action.side === 'later')
+        return to({ ...state, ...replayContent(action.events, state), hasLaterTurns: action.hasMore });
       return to({
         ...state,
-        ...prependContent(replayContent(action.page.events), state),
-        hasEarlierTurns: action.page.hasEarlierTurns,
+        ...prependContent(replayContent(action.events), state),
+        hasEarlierTurns: action.hasMore,
       });
     case '_commandFailed':
       return to({ ...state, ...restoreDraft(state, action.unsent), commandError: action.error });
@@ -113,7 +118,9 @@ function applyEvent(
   event: AgentStreamEvent,
   settings: AgentChatSettings,
 ): AgentChatState {
-  const state = reduceContent(reduceHead(previous, event), event);
+  const head = reduceHead(previous, event);
+  // A new turn would not follow on from those that are loaded.
+  const state = event.type === 'turnStarted' && head.hasLaterTurns ? head : reduceContent(head, event);
   if (event.type === 'sessionEnd') return checkCost(state, settings);
   if (event.type === 'agentStarted') return { ...state, commandError: null };
   if (event.type !== 'unknownEvent') return state;

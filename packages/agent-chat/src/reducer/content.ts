@@ -41,8 +41,13 @@ export const EMPTY_CONTENT: ChatContent = {
   revision: 0,
 };
 
-export const replayContent = (events: Iterable<AgentStreamEvent>): ChatContent =>
-  [...events].reduce(reduceContent, EMPTY_CONTENT);
+export function replayContent(events: readonly AgentStreamEvent[], from = EMPTY_CONTENT): ChatContent {
+  const { turns, transcript, toolCalls, compactBoundaries, revision } = from;
+  // Nobody sees the states in between, so one object serves for all of them.
+  const content = { turns, transcript, toolCalls, compactBoundaries, revision };
+  for (const event of events) Object.assign(content, changeFor(content, event));
+  return content;
+}
 
 export function prependContent(earlier: ChatContent, later: ChatContent): ChatContent {
   return {

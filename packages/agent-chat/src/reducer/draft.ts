@@ -1,6 +1,5 @@
 import type { AgentInput } from '../model/index.ts';
-import type { ChatContent } from './content.ts';
-import type { AgentChatState } from './state.ts';
+import { type AgentChatState, lastTurn } from './state.ts';
 
 type Draft = Pick<AgentChatState, 'inputDraft' | 'attachments'>;
 
@@ -25,8 +24,9 @@ export function restoreDraft({ inputDraft, attachments }: Draft, input: readonly
 }
 
 /** The prompt that began the last turn. Empty if the agent began it. */
-export function lastPrompt({ turns, transcript }: ChatContent): AgentInput[] {
-  const first = turns.at(-1)?.entries.first();
+export function lastPrompt(state: AgentChatState): AgentInput[] {
+  const { transcript } = state;
+  const first = lastTurn(state)?.entries.first();
   const message = first?.type === 'message' ? transcript.get(first.messageID) : undefined;
   if (message?.role !== 'user') return [];
   return message.content.flatMap((segment): AgentInput[] => {

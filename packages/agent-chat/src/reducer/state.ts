@@ -1,13 +1,15 @@
 import type { AgentInput, AgentKind, AssistantError, ChatHead, SessionID } from '../model/index.ts';
 import type { EventOf } from '../session/event-body.ts';
-import { type ChatContent, EMPTY_CONTENT } from './content.ts';
+import { type ChatContent, EMPTY_CONTENT, type Turn } from './content.ts';
 import { EMPTY_HEAD } from './head.ts';
 
 export interface AgentChatState extends ChatHead, ChatContent {
   readonly sessionID: SessionID;
   readonly agentKind: AgentKind;
   readonly hasAppeared: boolean;
+  /** Whether the chat has turns before, and after, those that are loaded. */
   readonly hasEarlierTurns: boolean;
+  readonly hasLaterTurns: boolean;
   readonly inputDraft: string;
   /** Files and long pastes that go out with the draft. */
   readonly attachments: readonly AgentInput[];
@@ -21,6 +23,10 @@ export interface AgentChatState extends ChatHead, ChatContent {
   readonly inspectorBuffer: readonly EventOf<'unknownEvent'>[];
 }
 
+/** The chat's last turn, if it is loaded. */
+export const lastTurn = ({ turns, hasLaterTurns }: AgentChatState): Turn | undefined =>
+  hasLaterTurns ? undefined : turns.at(-1);
+
 export function initialState(sessionID: SessionID, agentKind: AgentKind): AgentChatState {
   return {
     ...EMPTY_HEAD,
@@ -29,6 +35,7 @@ export function initialState(sessionID: SessionID, agentKind: AgentKind): AgentC
     agentKind,
     hasAppeared: false,
     hasEarlierTurns: false,
+    hasLaterTurns: false,
     inputDraft: '',
     attachments: [],
     commandError: null,
