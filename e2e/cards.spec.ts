@@ -56,6 +56,44 @@ test('a file being written shows its progress, then its diff against what was th
   await expect.poll(() => parley.app.evaluate(() => globalThis.revealed)).toBe(file_path);
 });
 
+// The pinned CLI has no MultiEdit, so these are lines of the shape that its edits have.
+test('a MultiEdit shows each of its hunks at its real line', async ({ parley, scratch }) => {
+  const edits = [{ old_string: 'one', new_string: 'two' }];
+  const hunk = (start) => ({
+    oldStart: start,
+    newStart: start,
+    lines: [' kept', '-let a = one;', '+let a = two;'],
+  });
+  scratch.injectLines(
+    {
+      type: 'assistant',
+      message: {
+        id: 'm',
+        content: [
+          {
+            type: 'tool_use',
+            id: 'use',
+            name: 'MultiEdit',
+            input: { file_path: scratch.path('a.js'), edits },
+          },
+        ],
+      },
+    },
+    {
+      type: 'user',
+      message: { content: [{ type: 'tool_result', tool_use_id: 'use', content: 'Done' }] },
+      tool_use_result: { structuredPatch: [hunk(10), hunk(90)] },
+    },
+  );
+  await parley.open();
+  await parley.converse('Go', 'OK.');
+  await expect(parley.button('Edited a.js +2 −2')).toBeVisible();
+  await expect(parley.transcript.locator('[data-gutter="11 +"] mark, [data-gutter="91 −"] mark')).toHaveText([
+    'two',
+    'one',
+  ]);
+});
+
 test('a command shows its output in colour while it runs, then its exit code and duration', async ({
   parley,
   model,

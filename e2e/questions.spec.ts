@@ -40,13 +40,19 @@ test('a plan is shown rendered, takes feedback, and once allowed leaves plan mod
     );
   };
   await parley.open();
-  await parley.option('Permissions').selectOption('plan');
+  await press(parley, 'Shift+Tab', 'Shift+Tab');
   await expect(parley.option('Permissions')).toHaveValue('plan');
   await parley.send('Go');
   await expect(parley.request.getByRole('listitem').locator('strong')).toHaveText('templates');
 
   await press(parley, 'ControlOrMeta+Shift+A');
-  await parley.page.keyboard.type('Add tests\n');
+  await parley.page.keyboard.type('Add tests');
+  // Neither Esc nor a look at another chat costs the feedback, and the shortcut sends it.
+  await press(parley, 'Escape');
+  await parley.newChat();
+  await press(parley, 'ControlOrMeta+j');
+  await expect(parley.request.getByRole('textbox')).toHaveValue('Add tests');
+  await press(parley, 'ControlOrMeta+Shift+N');
   await expect(parley.button('Propose a plan · denied')).toBeVisible();
   await expect(parley.request).toBeVisible();
   expect(model.requests.at(-1).includes('Add tests')).toBe(true);
@@ -88,6 +94,8 @@ test('two subagents ask at once, each by name, and their transcripts show live',
   await expect(parley.button(`Ran touch ${second}.txt`)).toBeVisible();
   done.open();
   await expect(parley.status).toContainText('Ready');
+  // Two requests by the main agent and two by each subagent, of 4,200 tokens each.
+  await expect(parley.transcript).toContainText(/25k tokens in.*≈ \$0\.04/);
   expect([first, second].map((name) => existsSync(scratch.path(`${name}.txt`)))).toEqual([false, true]);
 });
 

@@ -36,6 +36,21 @@ for (const gesture of ['the wheel', 'PageUp']) {
   });
 }
 
+test('a card can be clicked while the transcript is scrolling along with a reply', async ({
+  parley,
+  model,
+}) => {
+  model.reply([say(paragraphs(0, 2000), { characters: 20, intervalMs: 10 })]);
+  await parley.open();
+  await parley.send('Go');
+  await expect(parley.transcript.getByText('Paragraph 40.')).toBeAttached();
+  const isRowUnderPointer = (log) =>
+    document
+      .elementFromPoint(log.offsetParent.offsetLeft + log.clientWidth / 2, 300)
+      .closest('[data-row]') !== null;
+  expect(await parley.transcript.evaluate(isRowUnderPointer)).toBe(true);
+});
+
 test('a copy across rows that are no longer drawn reads them from the model', async ({ parley, model }) => {
   model.reply([say(paragraphs(0, 200))]);
   await parley.open();

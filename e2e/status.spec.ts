@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rateLimit } from './support/samples.ts';
-import { gate, run, say, spend } from './support/steps.ts';
+import { fail, gate, run, say, spend } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
 test('the status says what is awaited and for how long, and the turn ends with a receipt', async ({
@@ -45,10 +45,30 @@ test('a subscriber sees plan usage in place of cost, and when the limit resets',
   await expect(parley.status).not.toContainText('$');
 });
 
+test('a limit that is reached says so, fails the turn and pauses the queue', async ({
+  parley,
+  model,
+  scratch,
+}) => {
+  scratch.injectLines(rateLimit('rejected', 1));
+  scratch.env.CLAUDE_CODE_MAX_RETRIES = '0';
+  const refusal = gate();
+  model.reply([refusal, fail(429)]);
+  await parley.open();
+  await parley.send('Go');
+  await expect(parley.page.getByText(/You have reached your 5-hour limit\. It resets in/)).toBeVisible();
+  await parley.send('Next');
+  await expect(parley.page.getByRole('list', { name: 'Queue' })).toContainText('Queued');
+  refusal.open();
+  await expect(parley.status).toContainText('Limit reached');
+  await expect(parley.page.getByRole('list', { name: 'Queue' })).toContainText('Paused');
+  expect(model.requests).toHaveLength(1);
+});
+
 test('an idle window runs no timer or animation', async ({ parley }) => {
   await parley.open();
   await parley.converse('Go', 'OK.');
-  await parley.message.blur();
+
   const debugging = await parley.page.context().newCDPSession(parley.page);
   await debugging.send('Performance.enable');
   const work = async () =>

@@ -10,6 +10,8 @@ export const ChatView = z
     position: z.object({ turnID: TurnID, rowKey: z.string(), offset: z.number() }).nullable(),
     /** Cards that the user has opened or closed, by key. */
     expanded: z.record(z.string(), z.boolean()),
+    /** What has been typed or ticked in a pending request, by the input's position. */
+    requestDraft: z.object({ id: z.string(), inputs: z.array(z.string().or(z.boolean())) }).nullable(),
     isCostAlertDismissed: z.boolean(),
     /** The failed MCP servers that the user has already been told of. */
     dismissedServers: z.string(),

@@ -3,14 +3,7 @@ import type { Page } from '@playwright/test';
 import { callTool, run, say } from '../../support/steps.ts';
 import { aimAt, measureCPU, responseTime, worstFrame } from '../support/probes.ts';
 import type { Report } from '../support/report.ts';
-import {
-  inSession,
-  milestone,
-  openWarm,
-  parkPointer,
-  prepareReply,
-  type Session,
-} from '../support/session.ts';
+import { inSession, milestone, openWarm, prepareReply, type Session } from '../support/session.ts';
 import { storeCopies, withJournal } from '../support/stored-chats.ts';
 import { STREAM_PACE, Writer } from '../support/workloads.ts';
 import { parleyCPU } from './streaming.ts';
@@ -93,7 +86,6 @@ export async function history(report: Report): Promise<void> {
         await openAfterRestart(session, 'Six hundred'),
         await openAfterRestart(session, 'Sixty thousand'),
       ];
-      await parkPointer(parley.page);
       const stream = await prepareReply(session, say(text, STREAM_PACE));
       await sleep(2000);
       const inside = (await measureCPU(parley, stream)).renderer;

@@ -6,7 +6,7 @@ import { build } from 'vite';
 import { sandboxArguments } from '../../../scripts/display.ts';
 import { ELECTRON_PATH } from '../../../scripts/run-app.ts';
 import type { Subject } from './probes.ts';
-import { inSession, parkPointer, type Session } from './session.ts';
+import { inSession, type Session } from './session.ts';
 
 export type Baseline = 'plain' | 'streamdown';
 
@@ -49,7 +49,6 @@ export function inBaseline<Result>(
     try {
       const page = await app.firstWindow();
       await page.locator('textarea').waitFor();
-      await parkPointer(page);
       return await work({ app, page }, session);
     } finally {
       await app.close();

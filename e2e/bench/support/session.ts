@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Page } from '@playwright/test';
 import { Parley } from '../../support/parley.ts';
 import { Scratch } from '../../support/scratch.ts';
 import { ScriptedModel } from '../../support/scripted-model.ts';
@@ -28,15 +27,11 @@ export async function inSession<Result>(work: (session: Session) => Promise<Resu
   }
 }
 
-/** A pointer over moving text costs a hit test on every frame. It rests in the same place for every subject. */
-export const parkPointer = (page: Page): Promise<void> => page.mouse.move(-1, -1);
-
 /** Opens a new chat, and lets its agent finish starting. */
 export async function openWarm({ parley }: Session): Promise<void> {
   await parley.open();
   await parley.resize(WINDOW.width, WINDOW.height);
   await parley.option('Model').waitFor();
-  await parkPointer(parley.page);
   await sleep(500);
 }
 

@@ -9,6 +9,7 @@ import { ApprovalSubject } from './approval-subject.tsx';
 import { approvalTitle } from './approval-title.ts';
 import styles from './approvals.module.css';
 import { QuestionForm } from './question-form.tsx';
+import { useKeptInputs } from './use-kept-inputs.ts';
 
 export const REQUEST_ID = 'request';
 
@@ -26,6 +27,7 @@ function Request({ request }: { request: ApprovalRequest }): ReactNode {
     const parent = parentID ? toolCalls.get(parentID)?.detail : null;
     return parent?.type === 'subagent' ? parent.description : null;
   });
+  const panel = useKeptInputs(request.id);
   const formID = useId();
   const { detail, reason, alwaysScope } = request;
 
@@ -38,7 +40,7 @@ function Request({ request }: { request: ApprovalRequest }): ReactNode {
     event.detail < 2 && decide(decision);
 
   return (
-    <section id={REQUEST_ID} className={styles.panel} aria-label="Request">
+    <section ref={panel} id={REQUEST_ID} className={styles.panel} aria-label="Request">
       <h2>
         <Hand />
         {approvalTitle(request, folder)}

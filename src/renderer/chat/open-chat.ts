@@ -23,7 +23,7 @@ import { type HistoryReceiver, remoteSessionFactory } from './remote-session.ts'
 const MAX_LIVE_CHARACTERS = 32 * 1024 * 1024;
 
 export interface ViewState extends Required<
-  Pick<ChatView, 'expanded' | 'isCostAlertDismissed' | 'dismissedServers'>
+  Pick<ChatView, 'expanded' | 'isCostAlertDismissed' | 'dismissedServers' | 'requestDraft'>
 > {
   readonly isAttached: boolean;
   /** Goes up when the loaded turns are replaced, which the list cannot take as a change. */
@@ -40,6 +40,7 @@ export class OpenChat implements HistoryReceiver {
   readonly view = createStore<ViewState>(() => ({
     isAttached: false,
     snapshotCount: 0,
+    requestDraft: null,
     terminalCommand: null,
     dismissedServers: '',
     expanded: {},
@@ -152,13 +153,14 @@ export class OpenChat implements HistoryReceiver {
       position = null,
       expanded = {},
       isCostAlertDismissed = false,
+      requestDraft = null,
       dismissedServers = '',
     } = view;
     this.position = this.#savedPosition = position;
     this.dispatch({ type: 'inputChanged', text: inputDraft });
     this.dispatch({ type: 'attachmentsChanged', attachments });
     this.dispatch({ type: 'scrollReachedBottom', isAtBottom: position === null });
-    this.view.setState({ isAttached: true, expanded, isCostAlertDismissed, dismissedServers });
+    this.view.setState({ isAttached: true, expanded, isCostAlertDismissed, dismissedServers, requestDraft });
   }
 
   loaded(turnID: TurnID, side: Side, { events, hasMore }: StoredPage): void {

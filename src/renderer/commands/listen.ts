@@ -1,4 +1,5 @@
 import { COMMAND_LIST, type CommandID } from '../../preload/commands.ts';
+import { useShownChat } from '../chat/shown-chat.ts';
 import { onPush } from '../ipc/bridge.ts';
 import { useLoading } from '../workspace/store.ts';
 import { runCommand } from './run-command.ts';
@@ -15,6 +16,14 @@ function runWhenLoaded(id: CommandID): void {
   });
 }
 
+/** Esc is also pressed just to leave a place, so it stops a turn but never the background tasks that outlive one. */
+function meaningOfEscape(target: Element): CommandID | undefined {
+  if (target.closest('[role=menu]') || document.querySelector('dialog[open]')) return undefined;
+  if (target.closest('aside, form')) return 'focusComposer';
+  const state = useShownChat.getState().chat?.store.getState();
+  return state?.openTurn || state?.backgroundTasks.length === 0 ? 'stop' : undefined;
+}
+
 /** Runs commands from the native menu and from the keyboard. */
 export function listenForCommands(): void {
   onPush((push) => {
@@ -23,13 +32,10 @@ export function listenForCommands(): void {
 
   addEventListener('keydown', (event) => {
     if (event.defaultPrevented || event.isComposing) return;
-    const isEscape =
-      event.key === 'Escape' &&
-      !(event.target as Element).closest('dialog, [role=menu]') &&
-      !document.querySelector('dialog[open]');
-    const id = isEscape
-      ? 'stop'
-      : COMMAND_LIST.find(([, { shortcut }]) => shortcut && matchesShortcut(event, shortcut))?.[0];
+    const id =
+      event.key === 'Escape'
+        ? meaningOfEscape(event.target as Element)
+        : COMMAND_LIST.find(([, { shortcut }]) => shortcut && matchesShortcut(event, shortcut))?.[0];
     if (!id) return;
     // This also keeps the native menu from running the command a second time.
     event.preventDefault();

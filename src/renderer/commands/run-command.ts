@@ -63,10 +63,12 @@ const ACTIONS: Record<CommandID, () => void> = {
   allow() {
     const request = openChat()?.store.getState().pendingApproval;
     // A question needs an answer, not leave.
-    if (request && request.detail.type !== 'questions')
-      openChat()?.dispatch({ type: 'approvalDecision', request, decision: { type: 'allow' } });
+    if (!request || request.detail.type === 'questions') return;
+    openChat()?.dispatch({ type: 'approvalDecision', request, decision: { type: 'allow' } });
+    focusComposer();
   },
-  deny: () => openChat()?.dispatch({ type: 'dismissApproval' }),
+  // Through its form, so that a reason that has been typed goes along.
+  deny: () => document.querySelector<HTMLInputElement>(`#${REQUEST_ID} [name=reason]`)?.form?.requestSubmit(),
   renameChat: onShownChat(startRenaming),
   togglePinned: onShownChat(togglePinned),
   toggleChatArchived: onShownChat(toggleArchived),

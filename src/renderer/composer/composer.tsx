@@ -13,6 +13,7 @@ import { Toolbar } from './toolbar.tsx';
 import { useAttaching } from './use-attaching.ts';
 import { useCompletion } from './use-completion.ts';
 import { useHistory } from './use-history.ts';
+import { useRestingCaret } from './use-resting-caret.ts';
 
 export function Composer(): ReactNode {
   const chat = useChat();
@@ -28,6 +29,7 @@ export function Composer(): ReactNode {
   const isSuggesting = completion.suggestions.length > 0;
 
   useAttaching(field);
+  useRestingCaret(field);
   useEffect(() => {
     if (isRenaming) return;
     field.current?.focus();
@@ -36,9 +38,10 @@ export function Composer(): ReactNode {
     field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
   }, [isRenaming]);
 
-  function onOwnKey({ key, shiftKey, altKey, metaKey, ctrlKey }: KeyboardEvent): boolean {
+  function onOwnKey({ key, shiftKey, altKey, metaKey, ctrlKey, repeat }: KeyboardEvent): boolean {
     const isSendKey = useWorkspace.getState().settings.sendKey === 'enter' || metaKey || ctrlKey;
-    if (key === 'Tab' && shiftKey) cycleMode(chat);
+    // With a request above, going back to it is what the key is pressed for.
+    if (key === 'Tab' && shiftKey && !repeat && !chat.store.getState().pendingApproval) cycleMode(chat);
     else if (key === 'Enter' && !shiftKey && !altKey && isSendKey) submitDraft(chat, 'sendMessage');
     else return false;
     return true;

@@ -1,5 +1,5 @@
 import type { ChatOptions } from '@parley/agent-chat';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { useChat, useChatState } from '../chat/context.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { useWorkspace } from '../workspace/store.ts';
@@ -18,10 +18,16 @@ function modesOf({ store }: OpenChat): { modes: readonly Choice[]; mode: string 
   };
 }
 
+const lastCycles = new WeakMap<OpenChat, { asked: string }>();
+
 export function cycleMode(chat: OpenChat): void {
   const { modes, mode } = modesOf(chat);
-  const next = modes[(modes.findIndex(({ id }) => id === mode) + 1) % modes.length];
-  if (next) chat.dispatch({ type: 'optionsChosen', options: { permissionMode: next.id } });
+  // A second press can come before the agent has confirmed the first.
+  const from = lastCycles.get(chat)?.asked ?? mode;
+  const next = modes[(modes.findIndex(({ id }) => id === from) + 1) % modes.length];
+  if (!next) return;
+  lastCycles.set(chat, { asked: next.id });
+  chat.dispatch({ type: 'optionsChosen', options: { permissionMode: next.id } });
 }
 
 /** The mode, model and effort. Each shows what the agent has confirmed, not what was asked of it. */
@@ -33,6 +39,9 @@ export function Options(): ReactNode {
     chat.store.getState().agentKind
   ]?.model.trim();
   const { modes, mode } = modesOf(chat);
+  useEffect(() => {
+    if (lastCycles.get(chat)?.asked === mode) lastCycles.delete(chat);
+  }, [chat, mode]);
 
   const wanted = modelChoice || preferredModel || model || models[0]?.id;
   const chosen =

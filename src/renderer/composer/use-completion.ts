@@ -4,8 +4,10 @@ import { type KeyboardEvent, type RefObject, useEffect, useMemo, useState } from
 import { flushSync } from 'react-dom';
 import { useChat, useChatState } from '../chat/context.ts';
 import { baseName } from '../ui/format.ts';
+import { useWorkspace } from '../workspace/store.ts';
 import { findFiles, prepareFiles } from './mentions/find-files.ts';
 import { allCommands } from './slash-commands.ts';
+import { submitDraft } from './submit.ts';
 
 export interface Suggestion {
   readonly label: string;
@@ -94,7 +96,8 @@ export function useCompletion(
   draft: string,
   caret: number,
 ): Completion {
-  const { dispatch } = useChat();
+  const chat = useChat();
+  const { dispatch } = chat;
   const word = wordAt(draft, caret);
   const [choice, setChoice] = useState({ word, index: 0, isDismissed: false });
   if (choice.word !== word) setChoice({ word, index: 0, isDismissed: false });
@@ -118,9 +121,12 @@ export function useCompletion(
     const isChoosing = !shiftKey && (key === 'Tab' || key === 'Enter');
     // A quick typist's Enter can come before the list has caught up with the last letter.
     if (isChoosing && fileQuery !== null && files.query !== fileQuery && !choice.isDismissed) {
-      void findFiles(fileQuery).then(
-        ([path]) => path && field.current?.value === draft && accept(mentionOf(path)),
-      );
+      void findFiles(fileQuery).then(([path]) => {
+        if (field.current?.value !== draft) return;
+        if (path) accept(mentionOf(path));
+        else if (key === 'Enter' && useWorkspace.getState().settings.sendKey === 'enter')
+          submitDraft(chat, 'sendMessage');
+      });
       return true;
     }
     if (!active) return false;

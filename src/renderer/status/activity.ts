@@ -10,6 +10,8 @@ export interface Activity {
   readonly expectsOutput?: boolean;
 }
 
+export const STARTING = 'Starting the agent';
+
 const TURN_LABELS = {
   waiting: 'Waiting for the model',
   thinking: 'Thinking',
@@ -50,12 +52,13 @@ export function activityOf(state: AgentChatState, folder: string): Activity {
       call.status.type === 'inProgress' ? call.status.startedAt : activitySince,
     );
   }
-  if (queue.length > 0 && !isQueuePaused) return working('Starting the agent');
+  if (queue.length > 0 && !isQueuePaused) return working(STARTING);
   if (backgroundTasks.length > 0)
     return working(`${countOf(backgroundTasks.length, 'background task')} running`);
   if (status.type !== 'error') return { label: 'Ready', tone: 'quiet', since: null };
+  const isLimited = rateLimit?.status === 'rejected' && (rateLimit.resetsAt ?? Infinity) > Date.now();
   return {
-    label: rateLimit?.status === 'rejected' ? 'Limit reached' : 'Failed',
+    label: isLimited ? 'Limit reached' : 'Failed',
     tone: 'danger',
     since: null,
   };

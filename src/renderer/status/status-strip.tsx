@@ -1,5 +1,5 @@
 import { CircleAlert, Hand } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { useChat, useChatState } from '../chat/context.ts';
 import { Clock } from '../ui/clock.tsx';
@@ -7,10 +7,11 @@ import { countOf, formatCost, formatSeconds, formatTime, formatTokens } from '..
 import layout from '../ui/layout.module.css';
 import { Spinner } from '../ui/spinner.tsx';
 import { useAgentProfile, useWorkspace } from '../workspace/store.ts';
-import { activityOf } from './activity.ts';
+import { activityOf, STARTING } from './activity.ts';
 import styles from './status.module.css';
 
 const ICONS = { working: <Spinner />, warning: <Hand />, danger: <CircleAlert />, quiet: null };
+const clockNow = (): number => Date.now();
 const NOTABLE_SILENCE_MS = 5000;
 const NEARLY_FULL = 0.8;
 
@@ -35,11 +36,16 @@ function CurrentActivity(): ReactNode {
   );
   const isTrusted = useWorkspace(({ trustedFolders }) => trustedFolders.includes(chat.folder));
 
+  // The head does not say when the agent began to start, so that wait is counted from when it showed.
+  const shown = useMemo(() => ({ label, at: clockNow() }), [label]);
+  const isTimed = since !== null || label === STARTING;
+
   function time(now: number): string {
     const silence = now - chat.lastOutputAt;
     if (expectsOutput && silence >= NOTABLE_SILENCE_MS)
       return `· nothing from the model for ${formatSeconds(silence)}`;
-    return since === null || now - since < 1000 ? '' : `· ${formatSeconds(now - since)}`;
+    const elapsed = now - (since ?? shown.at);
+    return elapsed < 1000 ? '' : `· ${formatSeconds(elapsed)}`;
   }
   return (
     <span className={styles.activity} data-tone={tone}>
@@ -47,7 +53,7 @@ function CurrentActivity(): ReactNode {
       <span className={layout.truncated}>
         {tone === 'quiet' && (isBlocked || !isTrusted) ? 'Not running' : label}
       </span>{' '}
-      {since !== null && (
+      {isTimed && (
         <span>
           <Clock>{time}</Clock>
         </span>

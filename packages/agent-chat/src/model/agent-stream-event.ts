@@ -113,6 +113,8 @@ export const AgentStreamEvent = z
     // The queue, which the chat's owner keeps
     event('messageQueued', { message: QueuedMessage }),
     event('messageDequeued', { id: z.string() }),
+    // The agent dropped a prompt that came during its turn.
+    event('promptUnread', { id: z.string(), input: z.array(AgentInput).readonly() }),
     event('queuePaused', { isPaused: z.boolean() }),
 
     event('notice', { notice: Notice }),

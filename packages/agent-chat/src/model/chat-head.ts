@@ -4,6 +4,7 @@ import { AgentConfiguration } from './agent-configuration.ts';
 import { ApprovalRequest } from './approval-request.ts';
 import { AssistantError } from './assistant-error.ts';
 import { BackgroundTask } from './background-task.ts';
+import { MessageID } from './message-id.ts';
 import { ModelOption } from './model-option.ts';
 import { PlanEntry } from './plan-entry.ts';
 import { QueuedMessage } from './queued-message.ts';
@@ -28,6 +29,8 @@ export const ChatHead = z
         startedAt: z.number(),
         activity: TurnActivity,
         activitySince: z.number(),
+        /** The main agent's latest message. A subagent's output says nothing of what the main agent is doing. */
+        messageID: MessageID.nullable(),
       })
       .nullable(),
     lastTurnID: TurnID.nullable(),

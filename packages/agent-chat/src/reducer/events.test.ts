@@ -222,6 +222,17 @@ describe('tool calls', () => {
     expect(after(allowed, sample('sessionEnd')).pendingApproval).toEqual(second);
   });
 
+  test('a subagent’s output ends a retry, but does not say what the main agent is doing', () => {
+    const nested = [
+      sample('messageStarted', { id: 'nested', parentToolUseID: 'call' }),
+      sample('textDelta', { messageID: 'nested' }),
+    ];
+    expect(after(calling, retry(3), ...nested)).toMatchObject({
+      apiRetry: null,
+      openTurn: { activity: 'usingTools' },
+    });
+  });
+
   test('a background call outlives its turn, and late subagent output nests under it', () => {
     const state = after(
       calling,
@@ -263,9 +274,7 @@ describe('the end of a turn', () => {
     const { message } = sample('messageQueued');
     const steering = after(replying, sample('messageQueued', { message: { ...message, isSteering: true } }));
     expect(after(steering, sample('userMessage')).queue).toEqual([]);
-    expect(
-      after(steering, sample('sessionEnd', { result: { ...SAMPLE_RESULT, outcome: 'stopped' } })),
-    ).toMatchObject({ queue: [message], isQueuePaused: true });
+    expect(after(steering, sample('promptUnread'))).toMatchObject({ queue: [message], isQueuePaused: true });
   });
 
   test('the queue grows, shrinks, and pauses after a failure', () => {

@@ -89,7 +89,7 @@ function changeFor(head: ChatHead, event: AgentStreamEvent): HeadChange {
     case 'sessionEnd':
       return turnEnded(head, event);
     case 'messageStarted':
-      return event.parentToolUseID ? null : outputResumed(head, event, 'waiting');
+      return messageStarted(head, event);
     case 'textDelta':
       return outputResumed(head, event, 'writing');
     case 'thinkingStarted':
@@ -108,7 +108,7 @@ function changeFor(head: ChatHead, event: AgentStreamEvent): HeadChange {
     case 'approvalResolved':
       return withApprovals(head.approvals.filter(({ id }) => id !== event.id));
     case 'backgroundTasks':
-      return { backgroundTasks: event.tasks };
+      return { backgroundTasks: event.tasks, apiRetry: head.openTurn && head.apiRetry };
     case 'plan':
       return { plan: event.entries };
     case 'planEntryChanged':
@@ -125,6 +125,8 @@ function changeFor(head: ChatHead, event: AgentStreamEvent): HeadChange {
       return { queue: [...head.queue, event.message] };
     case 'messageDequeued':
       return withoutQueued(head, event.id);
+    case 'promptUnread':
+      return promptUnread(head, event);
     case 'queuePaused':
       return { isQueuePaused: event.isPaused };
     case 'unknownEvent':
@@ -159,7 +161,14 @@ function withoutQueued(head: ChatHead, id: string): HeadChange {
   return { queue, isQueuePaused: head.isQueuePaused && queue.length > 0 };
 }
 
-/** An agent that is stopped drops what it had not read. Those messages wait in the queue for the user. */
+/** The prompt waits in the queue, where the user can see that it was not read. */
+function promptUnread({ queue }: ChatHead, { id, input }: EventOf<'promptUnread'>): HeadChange {
+  const index = queue.findIndex(({ isSteering }) => isSteering);
+  const message = { id: queue[index]?.id ?? id, input, isSteering: false };
+  return { queue: index === -1 ? [...queue, message] : queue.with(index, message), isQueuePaused: true };
+}
+
+/** A process that has gone will read nothing more. */
 function withSteeringUndone({ queue }: ChatHead): HeadChange {
   if (!queue.some(({ isSteering }) => isSteering)) return null;
   return { queue: queue.map((message) => ({ ...message, isSteering: false })), isQueuePaused: true };
@@ -179,7 +188,7 @@ function changePlan(
 function turnStarted(head: ChatHead, { turnID, at }: EventOf<'turnStarted'>): HeadChange {
   if (!turnID) return null;
   return {
-    openTurn: { id: turnID, startedAt: at, activity: 'waiting', activitySince: at },
+    openTurn: { id: turnID, startedAt: at, activity: 'waiting', activitySince: at, messageID: null },
     lastTurnID: turnID,
     failure: null,
     // The agent says so again if the limit still holds.
@@ -196,8 +205,15 @@ function turnEnded(head: ChatHead, { result, turnID }: EventOf<'sessionEnd'>): H
     costUSD: result.turnCostUSD === null ? head.costUSD : (head.costUSD ?? 0) + result.turnCostUSD,
     // After a stop or a failure the user decides whether what they queued still makes sense.
     isQueuePaused: head.isQueuePaused || (head.queue.length > 0 && result.outcome !== 'completed'),
-    ...(result.outcome === 'stopped' && withSteeringUndone(head)),
   };
+}
+
+function messageStarted(head: ChatHead, event: EventOf<'messageStarted'>): HeadChange {
+  const { openTurn, apiRetry } = head;
+  // The retry may have been a subagent's.
+  if (event.parentToolUseID || openTurn?.id !== event.turnID) return apiRetry && { apiRetry: null };
+  const resumed = outputResumed(head, event, 'waiting');
+  return { ...resumed, openTurn: { ...(resumed?.openTurn ?? openTurn), messageID: event.id } };
 }
 
 /** No event marks the end of a retry: output does. */
@@ -207,6 +223,7 @@ function outputResumed(
   activity: TurnActivity,
 ): HeadChange {
   if (!openTurn || openTurn.id !== event.turnID) return null;
+  if ('messageID' in event && event.messageID !== openTurn.messageID) return null;
   if (openTurn.activity === activity && !apiRetry) return null;
   return { openTurn: { ...openTurn, activity, activitySince: event.at }, apiRetry: null };
 }

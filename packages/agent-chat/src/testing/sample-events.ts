@@ -91,6 +91,7 @@ const SAMPLES: { readonly [Type in EventType]: Omit<EventOf<Type>, 'type' | 'at'
   compactBoundary: { boundary: { trigger: 'auto', tokensBefore: 4000, tokensAfter: 900 } },
   messageQueued: { message: { id: 'queued', isSteering: false, input: [{ type: 'text', text: 'Next' }] } },
   messageDequeued: { id: 'queued' },
+  promptUnread: { id: 'unread', input: [{ type: 'text', text: 'Next' }] },
   queuePaused: { isPaused: true },
   notice: { notice: { level: 'info', text: 'Note' } },
   unknownEvent: { raw: '{"type":"new"}', reason: 'unknown' },

@@ -4,6 +4,9 @@ const MAX_RESULTS = 30;
 /** Ranking prepares each path, which for a whole repository takes most of a second. Only this many of a tier are ranked. */
 const CANDIDATES_A_TIER = 150;
 
+/** Almost any word's letters are somewhere along some path, and Enter would put that path in the word's place. */
+const MIN_SCATTERED_SCORE = 0.3;
+
 /** A project's files and folders, for fuzzy search. */
 export class FileIndex {
   /** Shortest first, so that the first matches found are the likeliest. */
@@ -47,15 +50,19 @@ export class FileIndex {
             : scattered;
       if (tier.length < CANDIDATES_A_TIER) tier.push(index);
     }
-    const ranked = (tier: number[]): string[] =>
+    const ranked = (tier: number[], threshold: number): string[] =>
       fuzzysort
         .go(needle, tier, {
           key: (index) => this.#paths[index]?.normalize(),
           limit: MAX_RESULTS,
-          threshold: 0,
+          threshold,
         })
         .map(({ obj }) => this.#paths[obj] ?? '');
-    const found = [...ranked(inName), ...ranked([...inPath, ...scatteredInName, ...scattered])];
+    const found = [
+      ...ranked(inName, 0),
+      ...ranked([...inPath, ...scatteredInName], 0),
+      ...ranked(scattered, MIN_SCATTERED_SCORE),
+    ];
     fuzzysort.cleanup();
     return found.slice(0, MAX_RESULTS);
   }

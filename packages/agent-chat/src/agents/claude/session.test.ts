@@ -230,12 +230,8 @@ test('a death mid-turn fails the turn with the end of stderr, and keeps every wo
   chat.send('Unread');
   chat.terminal.end({ signal: 'SIGKILL', stderrTail: 'out of memory' });
   await chat.ended();
-  expect(describeChat(chat.state)).toEqual([
-    'user: Go',
-    'assistant: Half',
-    'user: Unread',
-    '-- failed (crashed)',
-  ]);
+  expect(describeChat(chat.state)).toEqual(['user: Go', 'assistant: Half', '-- failed (crashed)']);
+  expect(chat.state).toMatchObject({ queue: [{ input: [{ text: 'Unread' }] }], isQueuePaused: true });
   expect(chat.state.status.error).toEqual({
     kind: 'crashed',
     message: 'Claude Code was killed by SIGKILL.',

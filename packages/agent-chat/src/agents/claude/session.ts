@@ -125,7 +125,7 @@ export class ClaudeSession implements AgentChatSession {
     // A failure to start is told once, by `start`.
     const ending = this.#phase === 'ready' ? error : 'stopped';
     this.#phase = 'ended';
-    this.#protocol.turns.showWaitingPrompts();
+    this.#protocol.turns.dropWaitingPrompts();
     this.#protocol.tasks.stopAll();
     const head = { ...this.#head, backgroundTasks: [] };
     for (const event of closingEvents(head, ending, this.#output.now())) this.#push(event);

@@ -52,14 +52,16 @@ export class Turns {
     const waiting = this.#waitingPrompts.get(id);
     this.#waitingPrompts.delete(id);
     if (waiting && state === 'started') this.#showPrompt(id, waiting);
+    else if (waiting) this.#output.emit({ type: 'promptUnread', id, input: waiting }, null);
     if (this.#open?.unstartedPromptID !== id) return;
     this.#open.unstartedPromptID = null;
     if (state === 'cancelled') this.#end(unreportedResult('stopped'));
   }
 
-  /** For a process that is going away: the user's words must show even though nobody read them. */
-  showWaitingPrompts(): void {
-    for (const [id, input] of this.#waitingPrompts) this.#showPrompt(id, input);
+  /** For a process that is going away. */
+  dropWaitingPrompts(): void {
+    for (const [id, input] of this.#waitingPrompts)
+      this.#output.emit({ type: 'promptUnread', id, input }, null);
     this.#waitingPrompts.clear();
   }
 
