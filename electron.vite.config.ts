@@ -3,7 +3,7 @@ import { defineConfig } from 'electron-vite';
 
 // Only `dependencies` stay outside the bundles, and node-pty, being native, is the one such package.
 export default defineConfig({
-  main: {},
+  main: { build: { minify: true } },
   preload: {
     // A sandboxed preload cannot be an ES module.
     build: { rolldownOptions: { output: { format: 'cjs' } } },
@@ -12,7 +12,7 @@ export default defineConfig({
     plugins: [react()],
     worker: { format: 'es' },
     build: {
-      minify: !process.env.NOMIN,
+      minify: true,
       chunkSizeWarningLimit: 1000,
       reportCompressedSize: false,
       rolldownOptions: { input: ['src/renderer/index.html', 'src/renderer/diagram.html'] },

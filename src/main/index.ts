@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { toAssistantError } from '@parley/agent-chat';
-import { app, nativeTheme, shell } from 'electron';
-import log from 'electron-log/main';
+import { app, Menu, nativeTheme, shell } from 'electron';
 
 import { openDataFolder } from './data-folder.ts';
 import { packPaths, pathArguments, unpackPaths } from './desktop/arguments.ts';
 import { callForAttention } from './desktop/attention.ts';
 import { manageQuitting } from './desktop/quit.ts';
 import { stayAwakeWhileWorking } from './desktop/stay-awake.ts';
+import { errorLog } from './error-log.ts';
 import { createHandlers } from './ipc/handlers.ts';
 import { serve } from './ipc/serve.ts';
 import { startJournal } from './journal/start-journal.ts';
@@ -17,12 +17,13 @@ import { installMenu } from './window/menu.ts';
 import { registerPageScheme, servePage } from './window/page.ts';
 import { Workspace } from './workspace/workspace.ts';
 
-const logError = (error: unknown): void => log.error(error);
+const folders = openDataFolder(app.getPath('userData'));
+const logError = errorLog(folders.log);
 
 async function start(paths: string[]): Promise<void> {
-  const folders = openDataFolder(app.getPath('userData'));
-  log.transports.file.resolvePathFn = () => folders.log;
-  log.errorHandler.startCatching({ showDialog: false });
+  process.on('uncaughtException', logError).on('unhandledRejection', logError);
+  // Otherwise Electron first builds a menu of its own.
+  Menu.setApplicationMenu(null);
   registerPageScheme();
 
   const window = new AppWindow();

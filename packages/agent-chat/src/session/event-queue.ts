@@ -1,11 +1,12 @@
 import type { AgentStreamEvent } from '../model/index.ts';
+import { appendMerged } from '../reducer/merge-deltas.ts';
 
 export interface EventStream extends AsyncIterable<AgentStreamEvent> {
   /** The same events, grouped as they arrived, so that a reader pays once a group. */
   batches(): AsyncIterable<readonly AgentStreamEvent[]>;
 }
 
-/** Hands events from one writer to one reader. */
+/** Hands events from one writer to one reader. Deltas that wait together are joined. */
 export class EventQueue implements EventStream {
   #waiting: AgentStreamEvent[] = [];
   #isClosed = false;
@@ -17,7 +18,7 @@ export class EventQueue implements EventStream {
   }
 
   push(event: AgentStreamEvent): void {
-    this.#waiting.push(event);
+    appendMerged(this.#waiting, event);
     this.#notifyReader();
   }
 

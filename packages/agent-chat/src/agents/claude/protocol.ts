@@ -13,7 +13,8 @@ import { toRateLimit, toRetry } from './vocabulary.ts';
 import { Line, type LineOf } from './wire/line.ts';
 import type { SystemLine, SystemLineOf } from './wire/system-line.ts';
 
-/** About four minutes of the fastest stream, in some 10 MB. */
+/** Deltas are remembered apart: there are so many that they would soon push out the rest, and holding many is slow. */
+const REMEMBERED_DELTAS = 5000;
 const REMEMBERED_LINES = 50_000;
 /** Enough of a strange line to tell what it is. */
 const MAX_UNKNOWN_CHARACTERS = 16_384;
@@ -29,6 +30,7 @@ export class ClaudeProtocol implements LineListener {
   readonly #tools: ToolCalls;
   readonly #replies: Replies;
   readonly #seen = new RecentIDs(REMEMBERED_LINES);
+  readonly #seenDeltas = new RecentIDs(REMEMBERED_DELTAS);
 
   constructor(output: Output) {
     this.#output = output;
@@ -50,7 +52,8 @@ export class ClaudeProtocol implements LineListener {
     }
     const line = Line.safeParse(json).data;
     const id = line?.type === 'control_request' ? line.request_id : line?.uuid;
-    if (id !== undefined && this.#seen.isRepeat(id)) return;
+    const isDelta = line?.type === 'stream_event' && line.event.type === 'content_block_delta';
+    if (id !== undefined && (isDelta ? this.#seenDeltas : this.#seen).isRepeat(id)) return;
     if (!line || !this.#handle(line)) this.#unknown(text, 'unknown');
   }
 

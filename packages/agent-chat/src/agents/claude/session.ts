@@ -38,6 +38,8 @@ export class ClaudeSession implements AgentChatSession {
   readonly #output: Output;
   readonly #protocol: ClaudeProtocol;
   #head = EMPTY_HEAD;
+  /** Lines that were read together share one look at the clock. */
+  #chunkReadAt: number | null = null;
   #phase: 'starting' | 'ready' | 'terminating' | 'ended' = 'starting';
   #reading: Promise<void> | null = null;
 
@@ -46,7 +48,8 @@ export class ClaudeSession implements AgentChatSession {
     this.#terminal = terminal;
     this.#output = {
       ...environment,
-      emit: (body, turnID) => this.#push(Object.assign(body, { at: environment.now(), turnID })),
+      emit: (body, turnID) =>
+        this.#push(Object.assign(body, { at: this.#chunkReadAt ?? environment.now(), turnID })),
       write: (message) => terminal.write(`${JSON.stringify(message)}\n`),
     };
     this.#protocol = new ClaudeProtocol(this.#output);
@@ -116,7 +119,9 @@ export class ClaudeSession implements AgentChatSession {
   async #read(): Promise<void> {
     const framer = new LineFramer(this.#protocol);
     for await (const chunk of this.#terminal.rawStdout) {
+      this.#chunkReadAt = this.#output.now();
       framer.push(chunk);
+      this.#chunkReadAt = null;
       if (this.transcript.size > MAX_WAITING_EVENTS) await this.transcript.taken();
     }
     framer.endLine();

@@ -23,7 +23,7 @@ export const Line = z.discriminatedUnion('type', [
   line('stream_event', {
     ...parent,
     event: StreamEvent,
-    abandoned_blocks: optional(z.object({ api_message_id: z.string(), from_block_index: z.number() })),
+    abandoned_blocks: z.object({ api_message_id: z.string(), from_block_index: z.number() }).nullish(),
   }),
   line('assistant', {
     ...parent,
