@@ -7,6 +7,8 @@ import { expect, test } from './support/test.ts';
 // `npm run stress` raises the count.
 const KILLS = Number(process.env.PARLEY_KILLS ?? 3);
 const SEED = Number(process.env.PARLEY_SEED ?? 1);
+/** Few enough to stay one row, so that all of them are in the DOM. */
+const WORDS = 450;
 const words = (name, count) => Array.from({ length: count }, (_, index) => `${name}w${index};`);
 const wordsIn = (text, name) => text.match(new RegExp(`${name}w\\d+;`, 'g')) ?? [];
 
@@ -19,8 +21,8 @@ test(`${KILLS} kills at seeded random moments mid-stream lose nothing that was o
   await parley.open();
   for (const [round, delay] of fc.sample(fc.noBias(fc.nat(1200)), { seed: SEED, numRuns: KILLS }).entries()) {
     const name = `r${round}`;
-    const sent = words(name, 3000);
-    model.reply([say(sent.join(' '), { characters: 12, intervalMs: 4 }), gate()]);
+    const sent = words(name, WORDS);
+    model.reply([say(sent.join(' '), { characters: 6, intervalMs: 4 }), gate()]);
     await parley.send(`Round ${round}`);
     await expect(parley.transcript).toContainText(sent[0]);
     await parley.page.waitForTimeout(delay);
@@ -69,8 +71,8 @@ for (const [cause, reload] of Object.entries(RELOADS)) {
     parley,
     model,
   }) => {
-    const sent = words('a', 1500);
-    model.reply([say(sent.join(' '), { characters: 12, intervalMs: 4 }), run('touch made.txt')]);
+    const sent = words('a', WORDS);
+    model.reply([say(sent.join(' '), { characters: 3, intervalMs: 4 }), run('touch made.txt')]);
     await parley.open();
     await parley.send('Go');
     await expect(parley.transcript).toContainText(sent[0]);

@@ -79,7 +79,10 @@ test('the row, offset, draft and open cards are the same after switching chats, 
   const reading = await topRow(parley);
   async function expectSame() {
     await expect(parley.message).toHaveValue('My draft');
-    expect(await topRow(parley)).toEqual(reading);
+    const { text, offset } = await topRow(parley);
+    expect(text).toBe(reading.text);
+    // Rows have fractional heights, and a scroll position is whole pixels.
+    expect(Math.abs(offset - reading.offset)).toBeLessThanOrEqual(1);
     await expect(parley.button(/^Ran echo/)).toHaveAttribute('aria-expanded', 'true');
   }
 

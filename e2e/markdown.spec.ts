@@ -1,5 +1,4 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { countRequests } from './support/count-requests.ts';
 import { RICH_MARKDOWN } from './support/samples.ts';
 import { cite, gate, run, say } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
@@ -29,11 +28,9 @@ test('a diagram is drawn in a sandbox on first use, can reach nothing, and a bro
   parley,
   model,
 }) => {
-  let hits = 0;
-  const server = createServer((_, response) => response.end(String(++hits)));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const server = await countRequests();
   const fence = (source) => `\`\`\`mermaid\n${source}\n\`\`\`\n\n`;
-  const label = `<img src='http://127.0.0.1:${server.address().port}/'>Start`;
+  const label = `<img src='${server.url}'>Start`;
   model.reply(
     [say('Plain.')],
     [
@@ -57,7 +54,7 @@ test('a diagram is drawn in a sandbox on first use, can reach nothing, and a bro
     'null',
     'undefined',
   ]);
-  expect(hits).toBe(0);
+  expect(server.hits()).toBe(0);
   server.close();
 });
 

@@ -1,6 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { once } from 'node:events';
+import { countRequests } from './support/count-requests.ts';
 import { run, say } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
@@ -43,10 +42,8 @@ test('a reply’s HTML and prices stay text, nothing is fetched, and only web li
   parley,
   model,
 }) => {
-  let hits = 0;
-  const server = createServer((_, response) => response.end(String(++hits)));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${server.address().port}/`;
+  const server = await countRequests();
+  const { url } = server;
   const html = `<img src="${url}" onerror="document.title='run'"><script>document.title='run'</script>`;
   model.reply([
     say(
@@ -83,7 +80,7 @@ test('a reply’s HTML and prices stay text, nothing is fetched, and only web li
       () => new Promise((resolve) => setTimeout(() => resolve([location.href, document.title]), 300)),
     ),
   ).toEqual(['parley://app/index.html', 'Parley']);
-  expect([hits, parley.app.windows().length]).toEqual([0, 1]);
+  expect([server.hits(), parley.app.windows().length]).toEqual([0, 1]);
   server.close();
 });
 

@@ -55,7 +55,10 @@ const CASES: Case[] = [
     model.reply([think('First thought.\n\n'), opened, think(text, paceFor(text)), say('Done.'), end]);
     await parley.send('Go');
     await parley.button('Thinking…').click();
-    const frame = await worstFrame(parley.page, () => Promise.all([opened.open(), end.reached]));
+    const frame = await worstFrame(parley.page, () => {
+      opened.open();
+      return end.reached;
+    });
     await parley.button(/^Thought/).click();
     return {
       '100 KB of thinking, open: worst frame': frame,

@@ -47,7 +47,7 @@ function AttachedChat(): ReactNode {
   const snapshotCount = useStore(chat.view, (view) => view.snapshotCount);
   const isEmpty = useChatState(({ lastTurnID }) => lastTurnID === null);
   useEffect(() => {
-    if (isEmpty && isTrusted) chat.startAgent();
+    if (isEmpty && isTrusted && !chat.store.getState().failure) chat.startAgent();
   }, [chat, isEmpty, isTrusted]);
 
   const blank = isTrusted ? (

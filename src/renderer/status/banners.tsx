@@ -43,7 +43,7 @@ export function CommandError(): ReactNode {
 
   function tryAgain(): void {
     chat.startAgent();
-    if (!commandError && chat.store.getState().queue.length > 0) tell('resumeQueue', { chatID: chat.id });
+    if (exitError && chat.store.getState().queue.length > 0) tell('resumeQueue', { chatID: chat.id });
   }
   function sendAnyway(): void {
     tell('waiveCostLimit', { chatID: chat.id });

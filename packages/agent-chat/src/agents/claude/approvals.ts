@@ -89,10 +89,17 @@ export class Approvals {
   }
 }
 
-function responseTo({ input, grant }: Pending, decision: ApprovalDecision): object {
+/** Left to itself, the CLI goes from a plan back to the mode before it, which may be one that was only passed through. */
+const ASK_FIRST = { type: 'setMode', mode: 'default', destination: 'session' };
+
+function responseTo({ request, input, grant }: Pending, decision: ApprovalDecision): object {
   switch (decision.type) {
     case 'allow':
-      return { behavior: 'allow', updatedInput: input };
+      return {
+        behavior: 'allow',
+        updatedInput: input,
+        ...(request.detail.type === 'proposal' && { updatedPermissions: [ASK_FIRST] }),
+      };
     case 'allowAlways':
       return { behavior: 'allow', updatedInput: input, updatedPermissions: grant ? [grant.update] : [] };
     case 'answer':
