@@ -16,6 +16,8 @@ function missingPackages(): string[] {
   const libraries = spawnSync('/sbin/ldconfig', ['-p'], { encoding: 'utf8' }).stdout ?? '';
   const files = {
     '/bin/ps': 'procps',
+    '/usr/bin/git': 'git',
+    '/usr/bin/openssl': 'openssl',
     ...(isHeadless && {
       '/usr/bin/xvfb-run': 'xvfb',
       '/usr/bin/xauth': 'xauth',

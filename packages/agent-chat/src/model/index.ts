@@ -29,7 +29,6 @@ export * from './queued-message.ts';
 export * from './rate-limit-info.ts';
 export * from './retry-info.ts';
 export * from './retry-reason.ts';
-export * from './sequenced-event.ts';
 export * from './session-id.ts';
 export * from './session-init-info.ts';
 export * from './session-result.ts';
