@@ -11,7 +11,7 @@ const parley = new Parley(scratch);
 model.script = prepareTour(scratch);
 try {
   await parley.open(...DEMO_ARGUMENTS);
-  await parley.resize(1180, 860);
+  await parley.resize(1180, 900);
   await parley.send('Make the retry helper back off');
   await parley.button('Allow').click();
   await expect(parley.request).toContainText('sh check.sh');
