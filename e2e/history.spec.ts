@@ -4,6 +4,12 @@ import { gate, run, say } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 import { paragraphs, topRow } from './support/transcript.ts';
 
+function expectSamePlace({ text, offset }, expected) {
+  expect(text).toEqual(expected.text);
+  // Rows have fractional heights, and a scroll position is whole pixels.
+  expect(Math.abs(offset - expected.offset)).toBeLessThanOrEqual(1);
+}
+
 test('when the agent no longer has the session, the chat says so and goes on', async ({
   parley,
   model,
@@ -45,7 +51,7 @@ test('a long chat opens on its last turns, and pages back without moving the row
     return log.scrollHeight;
   });
   await expect.poll(height).toBeGreaterThan(reading * 1.5);
-  expect(await topRow(parley)).toEqual({ text: expect.stringMatching(/^4/), offset: 0 });
+  expectSamePlace(await topRow(parley), { text: expect.stringMatching(/^4/), offset: 0 });
 
   await expect(async () => {
     await parley.transcript.evaluate((log) => (log.scrollTop = 0));
@@ -79,10 +85,7 @@ test('the row, offset, draft and open cards are the same after switching chats, 
   const reading = await topRow(parley);
   async function expectSame() {
     await expect(parley.message).toHaveValue('My draft');
-    const { text, offset } = await topRow(parley);
-    expect(text).toBe(reading.text);
-    // Rows have fractional heights, and a scroll position is whole pixels.
-    expect(Math.abs(offset - reading.offset)).toBeLessThanOrEqual(1);
+    expectSamePlace(await topRow(parley), reading);
     await expect(parley.button(/^Ran echo/)).toHaveAttribute('aria-expanded', 'true');
   }
 
