@@ -123,7 +123,8 @@ test('background tasks are listed, show their output, and can be ended one at a 
 }) => {
   const task = (description, seconds) =>
     run(`echo ${description} is up; sleep ${seconds}`, { description, run_in_background: true });
-  model.reply([task('Server', 987), task('Watcher', 986)]);
+  // One a reply: calls in the same message start in any order.
+  model.reply([task('Server', 987)], [task('Watcher', 986)]);
   await parley.open();
   await parley.send('Go');
   const tasks = parley.page.getByRole('region', { name: 'Background tasks' }).getByRole('listitem');
@@ -199,7 +200,7 @@ test('the task list is pinned as the plan while any of it is left', async ({ par
   const finish = gate();
   const update = (taskId, status) => callTool('TaskUpdate', { taskId, status });
   model.reply(
-    ['Write tests', 'Ship'].map((subject) => callTool('TaskCreate', { subject, description: subject })),
+    ...['Write tests', 'Ship'].map((subject) => [callTool('TaskCreate', { subject, description: subject })]),
     [update('1', 'completed'), update('2', 'in_progress')],
     [finish, update('2', 'completed')],
   );
