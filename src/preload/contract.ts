@@ -10,7 +10,6 @@ import {
   ChatOptions,
   type DiffHunk,
   SessionID,
-  type Side,
   ToolCallID,
   TurnID,
 } from '@parley/agent-chat';
@@ -46,7 +45,7 @@ export const REQUESTS = {
 
   attach: chat.extend({ at: z.enum(['position', 'start', 'end']) }),
   detach: chat,
-  loadTurns: chat.extend({ turnID: TurnID, side: z.enum(['earlier', 'later']) }),
+  loadTurns: chat.extend({ turnID: TurnID, side: z.enum(['earlier', 'later']), cut: z.number().nullable() }),
   saveView: chat.extend({ view: ChatView }),
   startAgent: chat,
   send: prompt,
@@ -69,13 +68,13 @@ export const REQUESTS = {
   traffic: chat.extend({ after: z.number() }),
   saveFile: z.object({ name: z.string(), text: z.string() }),
   previewEdit: chat.extend({ approvalID: ApprovalID }),
-  fullOutput: chat.extend({ toolCallID: ToolCallID }),
+  fullOutput: chat.extend({ toolCallID: ToolCallID, isStartEnough: z.boolean().optional() }),
   openLink: z.object({ url: z.string() }),
   openFile: chat.extend({ path: z.string(), line: z.number().int().positive().nullable() }),
 };
 
 interface Results {
-  workspace: Workspace;
+  workspace: JSONOf<Workspace>;
   detectAgents: AgentDetection[];
   /** Why the message is still in the queue, if the agent would not start. */
   send: AssistantError | void;
@@ -139,11 +138,12 @@ export type JSONOf<Value> = string & { readonly __value?: Value };
 
 export interface StoredPage {
   readonly events: JSONOf<AgentStreamEvent[]>;
+  /** Set when the first turn lacks its start, to ask for that with. */
+  readonly cut: number | null;
   readonly hasMore: boolean;
 }
 
-export interface Snapshot {
-  readonly events: JSONOf<AgentStreamEvent[]>;
+export interface Snapshot extends Omit<StoredPage, 'hasMore'> {
   readonly hasEarlierTurns: boolean;
   readonly hasLaterTurns: boolean;
   readonly head: JSONOf<ChatHead>;
@@ -156,7 +156,9 @@ export interface Snapshot {
 export type ChatUpdate =
   | { readonly type: 'attached'; readonly at: Payload<'attach'>['at']; readonly snapshot: Snapshot }
   | { readonly type: 'batch'; readonly firstSeq: number; readonly events: JSONOf<AgentStreamEvent[]> }
-  | { readonly type: 'page'; readonly turnID: TurnID; readonly side: Side; readonly page: StoredPage };
+  | { readonly type: 'page'; readonly asked: PageRequest; readonly page: StoredPage };
+
+export type PageRequest = Omit<Payload<'loadTurns'>, 'chatID'>;
 
 export type Push =
   | { readonly type: 'chatUpdate'; readonly chatID: SessionID; readonly update: ChatUpdate }
@@ -168,6 +170,8 @@ export type Push =
 
 export interface Bridge {
   readonly isMac: boolean;
+  /** The answer to `workspace`, which is asked before the page's own script has loaded. */
+  firstAnswer(): Promise<Response<Result<'workspace'>>>;
   request<Name extends RequestName>(name: Name, payload: Payload<Name>): Promise<Response<Result<Name>>>;
   onPush(listener: (push: Push) => void): void;
 }

@@ -75,6 +75,7 @@ export async function history(report: Report): Promise<void> {
       withJournal(scratch, (store) => {
         const { events } = store.snapshot(
           store.overview().chats.find(({ title }) => title === 'Six hundred')?.id ?? '',
+          'start',
         );
         storeCopies(store, scratch, 'Sixty thousand', events, 100, (json, copy) =>
           copy === 0 ? json.replace('Six hundred', FIRST_WORDS) : json,

@@ -9,6 +9,7 @@ export * from './reducer/effects.ts';
 export * from './reducer/head.ts';
 export * from './reducer/identified-array.ts';
 export * from './reducer/merge-deltas.ts';
+export * from './reducer/pages.ts';
 export * from './reducer/runner.ts';
 export * from './reducer/state.ts';
 export * from './session/agent-chat-session.ts';

@@ -10,6 +10,7 @@ import {
   closingEvents,
   type EventBody,
   isBusy,
+  isQueueMoving,
   RecentIDs,
   toAssistantError,
 } from '@parley/agent-chat';
@@ -62,8 +63,7 @@ export class Chat {
    */
   async send(commandID: string, input: readonly AgentInput[]): Promise<AssistantError | void> {
     if (this.#commands.isRepeat(commandID)) return;
-    const { queue, isQueuePaused } = this.log.head;
-    const isNext = this.#isFree && (queue.length === 0 || isQueuePaused);
+    const isNext = this.#isFree && !isQueueMoving(this.log.head);
     if (isNext) this.#checkCanSend();
     if (isNext && this.agent.session) return this.#deliver(null, input);
 
@@ -164,8 +164,8 @@ export class Chat {
   /** Pauses the queue, and puts the reason where it shows even if the chat is out of sight. */
   #holdQueue(cause: unknown): AssistantError {
     const error = toAssistantError(cause);
-    const { queue, isQueuePaused, lastTurnID } = this.log.head;
-    const wasWaiting = queue.length > 0 && !isQueuePaused;
+    const { lastTurnID } = this.log.head;
+    const wasWaiting = isQueueMoving(this.log.head);
     this.#pauseQueue();
     if (!wasWaiting) return error;
     const notice = { level: 'warning', text: `The queued message was not sent. ${error.message}` } as const;
@@ -220,8 +220,7 @@ export class Chat {
   }
 
   #pauseQueue(): void {
-    const { queue, isQueuePaused } = this.log.head;
-    if (queue.length > 0 && !isQueuePaused) this.#record({ type: 'queuePaused', isPaused: true });
+    if (isQueueMoving(this.log.head)) this.#record({ type: 'queuePaused', isPaused: true });
   }
 
   #record(event: EventBody): void {

@@ -6,18 +6,16 @@ import {
   type ChatHead,
   EMPTY_HEAD,
   SessionID,
-  type Side,
   toAssistantError,
-  type TurnID,
 } from '@parley/agent-chat';
 import type { ChatView } from '../../preload/chat-view.ts';
-import type { ChatSummary, ChatUpdate, Payload } from '../../preload/contract.ts';
+import type { ChatSummary, ChatUpdate, PageRequest, Payload } from '../../preload/contract.ts';
 import { isAtWork } from '../../preload/needs-user.ts';
 import { UNDO_DELETE_MS } from '../../preload/undo.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Overview } from '../journal/store.ts';
-import { Chat, type ChatDependencies } from './chat.ts';
 import { ChatLog } from './chat-log.ts';
+import { Chat, type ChatDependencies } from './chat.ts';
 
 export interface ChatsDependencies extends Omit<ChatDependencies, 'storageError'> {
   readonly journal: Journal;
@@ -130,13 +128,9 @@ export class Chats extends EventEmitter<ChatsEvents> {
     this.#attached.clear();
   }
 
-  async loadTurns(id: SessionID, turnID: TurnID, side: Side): Promise<void> {
-    this.emit('update', id, {
-      type: 'page',
-      turnID,
-      side,
-      page: await this.#journal.pageBeside(id, turnID, side),
-    });
+  async loadTurns(id: SessionID, asked: PageRequest): Promise<void> {
+    const page = await this.#journal.pageBeside(id, asked.turnID, asked.side, asked.cut);
+    this.emit('update', id, { type: 'page', asked, page });
   }
 
   async saveView(id: SessionID, change: ChatView): Promise<void> {

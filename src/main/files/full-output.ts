@@ -3,10 +3,14 @@ import { readText } from './read-text.ts';
 
 const MAX_OUTPUT_MEBIBYTES = 128;
 
-export async function fullOutput(body: Body | undefined): Promise<string> {
-  if (body?.text) return body.text;
+const START_LENGTH = 64 * 1024;
+
+/** The start comes at once, and can be read while megabytes follow. */
+export async function fullOutput(body: Body | undefined, isStartEnough = false): Promise<string> {
+  const length = isStartEnough ? START_LENGTH : Infinity;
+  if (body?.text) return body.text.slice(0, length);
   if (!body?.path) throw new Error('No more of this output was kept.');
-  return readText(body.path, MAX_OUTPUT_MEBIBYTES).catch((error: NodeJS.ErrnoException) => {
+  return readText(body.path, MAX_OUTPUT_MEBIBYTES, length).catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'ENOENT'
       ? new Error(`The agent has deleted the whole output, which was at ${body.path}.`)
       : error;

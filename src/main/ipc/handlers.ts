@@ -40,7 +40,7 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
       // Nobody is left to take their output.
       void workspace.shellCommands.stopAll();
       window.pageIsListening();
-      return workspace.state;
+      return JSON.stringify(workspace.state);
     },
     async pickFolder() {
       const folder = await window.pickFolder();
@@ -65,7 +65,7 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
 
     attach: ({ chatID, at }) => chats.attach(chatID, at),
     detach: ({ chatID }) => chats.detach(chatID),
-    loadTurns: ({ chatID, turnID, side }) => chats.loadTurns(chatID, turnID, side),
+    loadTurns: ({ chatID, ...asked }) => chats.loadTurns(chatID, asked),
     saveView: ({ chatID, view }) => chats.saveView(chatID, view),
     startAgent: withChat((chat) => chat.startAgent()),
     send: withChat((chat, { commandID, input }) => chat.send(commandID, input)),
@@ -105,8 +105,8 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
     previewEdit: withChat(({ log }, { approvalID }) =>
       previewEdit(log.summary.folder, log.head.approvals.find(({ id }) => id === approvalID)?.detail),
     ),
-    fullOutput: async ({ chatID, toolCallID }) =>
-      fullOutput(await workspace.journal.body(chatID, toolCallID)),
+    fullOutput: async ({ chatID, toolCallID, isStartEnough }) =>
+      fullOutput(await workspace.journal.body(chatID, toolCallID), isStartEnough),
     openLink: ({ url }) => openLink(url),
     openFile: ({ chatID, path, line }) =>
       openFile(resolve(workspace.folderOf(chatID), path), line, workspace.settings.editor),

@@ -1,9 +1,10 @@
-import { isTooLongToEdit, type SessionID } from '@parley/agent-chat';
-import type { ChatSummary, Snapshot, StoredPage } from '../../preload/contract.ts';
+import { isTooLongToEdit, type SessionID, type Side } from '@parley/agent-chat';
 import type { ChatView } from '../../preload/chat-view.ts';
+import type { ChatSummary, Snapshot, StoredPage } from '../../preload/contract.ts';
 import type { Batch, Body } from './batch.ts';
 import type { Database } from './database.ts';
 import { eraseChat, reclaimSpace } from './erasure.ts';
+import { END, PAGE_SIZE, pageBefore, pageFrom } from './pages.ts';
 
 export interface Overview {
   readonly chats: readonly ChatSummary[];
@@ -12,11 +13,6 @@ export interface Overview {
   readonly deletedChatIDs: readonly SessionID[];
   readonly preferences: unknown;
 }
-
-/** A page is whole turns, up to and including the one that takes it past this many characters. */
-export const PAGE_SIZE = 128 * 1024;
-
-const END = Number.MAX_SAFE_INTEGER;
 
 /** Reads and writes the journal. Synchronous, so it lives on a worker thread. */
 export class JournalStore {
@@ -105,23 +101,27 @@ export class JournalStore {
     const { key } = this.#chat(chatID);
     const view = this.view(chatID);
     const wanted = at === 'start' ? 0 : at === 'end' ? END : this.#turnKey(key, view.position?.turnID);
-    const ahead = this.#walk(key, wanted, 'forward');
-    const behind = this.#walk(key, wanted - 1, 'back', PAGE_SIZE - ahead.size);
+    const ahead = pageFrom(this.#database, key, wanted);
+    const behind = pageBefore(this.#database, key, wanted, null, PAGE_SIZE - ahead.json.length);
     return {
       ...this.head(chatID),
-      events: this.#events(key, behind.last ?? wanted, ahead.last ?? wanted),
+      events: `[${[behind.json, ahead.json].filter(Boolean).join(',')}]`,
+      cut: behind.cut,
       hasEarlierTurns: behind.hasMore,
       hasLaterTurns: ahead.hasMore,
       view,
     };
   }
 
-  /** The page on one side of a turn. */
-  pageBeside(chatID: string, turnID: string, side: 'earlier' | 'later'): StoredPage {
+  /** The page on one side of a turn or, going back, of the cut in it. */
+  pageBeside(chatID: string, turnID: string, side: Side, cut: number | null = null): StoredPage {
     const { key } = this.#chat(chatID);
-    const next = this.#turnKey(key, turnID) + (side === 'earlier' ? -1 : 1);
-    const { last = next, hasMore } = this.#walk(key, next, side === 'earlier' ? 'back' : 'forward');
-    return { events: this.#events(key, Math.min(next, last), Math.max(next, last)), hasMore };
+    const turn = this.#turnKey(key, turnID);
+    const { json, ...page } =
+      side === 'earlier'
+        ? pageBefore(this.#database, key, turn, cut)
+        : pageFrom(this.#database, key, turn + 1);
+    return { ...page, events: `[${json}]` };
   }
 
   view(chatID: string): ChatView {
@@ -189,38 +189,6 @@ export class JournalStore {
       chat,
       json,
     );
-  }
-
-  /** Takes turns from `from` on until they fill `room`. */
-  #walk(
-    chat: number,
-    from: number,
-    direction: 'back' | 'forward',
-    room = PAGE_SIZE,
-  ): { last?: number; size: number; hasMore: boolean } {
-    const walk: { last?: number; size: number; hasMore: boolean } = { size: 0, hasMore: false };
-    const order = direction === 'back' ? 'key <= ? ORDER BY key DESC' : 'key >= ? ORDER BY key';
-    this.#database.find<{ key: number; size: number }>(
-      `SELECT key, size FROM turns WHERE chat = ? AND ${order}`,
-      [chat, from],
-      (turn) => {
-        walk.hasMore = walk.size >= room;
-        if (!walk.hasMore) Object.assign(walk, { last: turn.key, size: walk.size + turn.size });
-        return walk.hasMore;
-      },
-    );
-    return walk;
-  }
-
-  /** Turn by turn, which is the index's order and so needs no sorting. Turns replay alone, so no more order is needed. */
-  #events(chat: number, firstTurn: number, lastTurn: number): string {
-    const [page] = this.#database.all<{ events: string | null }>(
-      'SELECT group_concat(json) AS events FROM (SELECT json FROM events WHERE chat = ? AND turn BETWEEN ? AND ? ORDER BY turn, rowid)',
-      chat,
-      firstTurn,
-      lastTurn,
-    );
-    return `[${page?.events ?? ''}]`;
   }
 
   #turnKey(chat: number, turnID: string | undefined): number {

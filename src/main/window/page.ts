@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { extname, join, posix } from 'node:path';
 import { app, protocol, session } from 'electron';
 
@@ -38,7 +37,8 @@ export function registerPageScheme(): void {
 
 /** Serves the built page, and closes every other way in or out of the renderer. */
 export function servePage(folder: string): void {
-  protocol.handle(SCHEME, async ({ url }) => {
+  // Not `protocol.handle`, which first loads Node's fetch, and makes the launch a tenth longer.
+  protocol.registerFileProtocol(SCHEME, ({ url }, respond) => {
     const path = posix.normalize(new URL(url).pathname);
     const headers = {
       'content-type': CONTENT_TYPES[extname(path)] ?? 'text/plain',
@@ -46,10 +46,7 @@ export function servePage(folder: string): void {
       // The diagram's frame has no origin, so to it even its own scripts are foreign.
       'access-control-allow-origin': '*',
     };
-    return readFile(join(folder, path)).then(
-      (body) => new Response(body, { headers }),
-      () => new Response(null, { status: 404 }),
-    );
+    respond({ path: join(folder, path), headers });
   });
 
   const { defaultSession } = session;

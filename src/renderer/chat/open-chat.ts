@@ -13,7 +13,7 @@ import {
 } from '@parley/agent-chat';
 import { createStore, type StoreApi } from 'zustand';
 import type { ChatView } from '../../preload/chat-view.ts';
-import type { ChatSummary, Snapshot, StoredPage } from '../../preload/contract.ts';
+import type { ChatSummary, PageRequest, Snapshot, StoredPage } from '../../preload/contract.ts';
 import { parse, request } from '../ipc/bridge.ts';
 import { reportFailure, tell } from '../ipc/tell.ts';
 import { useWorkspace } from '../workspace/store.ts';
@@ -57,6 +57,8 @@ export class OpenChat implements HistoryReceiver {
   #savedPosition: ChatView['position'] = null;
   #liveCharacters = 0;
   #requested: Partial<Record<Side, TurnID>> = {};
+  #cut: number | null = null;
+  #idleLoad = 0;
   #isSettledLocally = false;
   #hasWarmedUp = false;
 
@@ -78,6 +80,7 @@ export class OpenChat implements HistoryReceiver {
 
   close(): void {
     this.savePosition();
+    cancelIdleCallback(this.#idleLoad);
     this.#stopWatchingStorage();
     this.#runner.terminate().catch(reportFailure);
   }
@@ -100,7 +103,7 @@ export class OpenChat implements HistoryReceiver {
     const turnID = this.#edgeTurn(side);
     if (!turnID || turnID === this.#requested[side]) return;
     this.#requested[side] = turnID;
-    tell('loadTurns', { chatID: this.id, turnID, side });
+    tell('loadTurns', { chatID: this.id, turnID, side, cut: this.#cut });
   }
 
   /** Goes to the first message without loading all that lies between. */
@@ -127,7 +130,7 @@ export class OpenChat implements HistoryReceiver {
     return this.store.getState().status;
   }
 
-  attached({ head, events, hasEarlierTurns, hasLaterTurns, view }: Snapshot, isAtStart: boolean): void {
+  attached({ head, events, cut, hasEarlierTurns, hasLaterTurns, view }: Snapshot, isAtStart: boolean): void {
     this.#liveCharacters = 0;
     this.#requested = {};
     this.#isSettledLocally = false;
@@ -135,9 +138,11 @@ export class OpenChat implements HistoryReceiver {
       type: '_attached',
       head: parse(head),
       events: parse(events),
+      isCut: cut !== null,
       hasEarlierTurns,
       hasLaterTurns,
     });
+    this.#noteCut(cut);
     this.#settleIfHalted();
     const firstTurn = this.store.getState().turns.at(0);
     if (isAtStart && firstTurn) {
@@ -163,9 +168,18 @@ export class OpenChat implements HistoryReceiver {
     this.view.setState({ isAttached: true, expanded, isCostAlertDismissed, dismissedServers, requestDraft });
   }
 
-  loaded(turnID: TurnID, side: Side, { events, hasMore }: StoredPage): void {
-    if (this.#edgeTurn(side) === turnID)
-      this.dispatch({ type: '_turnsLoaded', side, events: parse(events), hasMore });
+  loaded({ turnID, side, cut: askedCut }: PageRequest, { events, cut, hasMore }: StoredPage): void {
+    if (turnID !== this.#edgeTurn(side) || (side === 'earlier' && askedCut !== this.#cut)) return;
+    this.#requested[side] = undefined;
+    if (side === 'earlier') this.#noteCut(cut);
+    this.dispatch({ type: '_turnsLoaded', side, events: parse(events), isCut: cut !== null, hasMore });
+  }
+
+  /** The rest of a long turn follows page by page, since its receipt and Try again need all of it. */
+  #noteCut(cut: number | null): void {
+    this.#cut = cut;
+    cancelIdleCallback(this.#idleLoad);
+    if (cut !== null) this.#idleLoad = requestIdleCallback(() => this.loadTurns('earlier'));
   }
 
   /** The outermost loaded turn on a side, if there are more beyond it. */

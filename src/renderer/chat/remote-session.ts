@@ -10,10 +10,8 @@ import {
   type DialogueSessionFactory,
   EventQueue,
   type SessionID,
-  type Side,
-  type TurnID,
 } from '@parley/agent-chat';
-import type { ChatUpdate, Snapshot, StoredPage } from '../../preload/contract.ts';
+import type { ChatUpdate, PageRequest, Snapshot, StoredPage } from '../../preload/contract.ts';
 import { onPush, parse, request } from '../ipc/bridge.ts';
 import { tell } from '../ipc/tell.ts';
 
@@ -21,7 +19,7 @@ import { tell } from '../ipc/tell.ts';
 export interface HistoryReceiver {
   status(): AgentChatStatus;
   attached(snapshot: Snapshot, isAtStart: boolean): void;
-  loaded(turnID: TurnID, side: Side, page: StoredPage): void;
+  loaded(asked: PageRequest, page: StoredPage): void;
   /** Hears of each batch. Returning false asks for a fresh snapshot in its place. */
   accepts(characters: number): boolean;
 }
@@ -102,7 +100,7 @@ class RemoteSession implements AgentChatSession {
       return this.#receiver.attached(update.snapshot, update.at === 'start');
     }
     if (this.#lastSeq === null) return;
-    if (update.type === 'page') return this.#receiver.loaded(update.turnID, update.side, update.page);
+    if (update.type === 'page') return this.#receiver.loaded(update.asked, update.page);
 
     if (update.firstSeq !== this.#lastSeq + 1 || !this.#receiver.accepts(update.events.length)) {
       this.#lastSeq = null;

@@ -8,14 +8,6 @@ import { matchesShortcut } from './shortcuts.ts';
 /** Holding a key down must not answer one request after another. */
 const REPEATABLE = new Set<CommandID>(['nextChat', 'previousChat', 'largerText', 'smallerText']);
 
-function runWhenLoaded(id: CommandID): void {
-  if (useLoading.getState().isLoaded) return runCommand(id);
-  const stop = useLoading.subscribe(({ isLoaded }) => {
-    stop();
-    if (isLoaded) runCommand(id);
-  });
-}
-
 /** Esc is also pressed just to leave a place, so it stops a turn but never the background tasks that outlive one. */
 function meaningOfEscape(target: Element): CommandID | undefined {
   if (target.closest('[role=menu]') || document.querySelector('dialog[open]')) return undefined;
@@ -27,7 +19,7 @@ function meaningOfEscape(target: Element): CommandID | undefined {
 /** Runs commands from the native menu and from the keyboard. */
 export function listenForCommands(): void {
   onPush((push) => {
-    if (push.type === 'command') runWhenLoaded(push.id);
+    if (push.type === 'command') runCommand(push.id);
   });
 
   addEventListener('keydown', (event) => {
@@ -36,9 +28,9 @@ export function listenForCommands(): void {
       event.key === 'Escape'
         ? meaningOfEscape(event.target as Element)
         : COMMAND_LIST.find(([, { shortcut }]) => shortcut && matchesShortcut(event, shortcut))?.[0];
-    if (!id) return;
+    if (!id || !useLoading.getState().isLoaded) return;
     // This also keeps the native menu from running the command a second time.
     event.preventDefault();
-    if (!event.repeat || REPEATABLE.has(id)) runWhenLoaded(id);
+    if (!event.repeat || REPEATABLE.has(id)) runCommand(id);
   });
 }

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { useChat, useChatState } from '../chat/context.ts';
 import { usePanels } from '../workspace/panels.ts';
 import { useAgentProfile, useWorkspace } from '../workspace/store.ts';
@@ -30,7 +30,7 @@ export function Composer(): ReactNode {
 
   useAttaching(field);
   useRestingCaret(field);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (isRenaming) return;
     field.current?.focus();
     // The benchmark reads the launch's length from the first of these.

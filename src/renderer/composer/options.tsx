@@ -18,15 +18,15 @@ function modesOf({ store }: OpenChat): { modes: readonly Choice[]; mode: string 
   };
 }
 
-const lastCycles = new WeakMap<OpenChat, { asked: string }>();
+/** A second press can come before the agent has confirmed the first, so it goes on from the mode that was asked for. */
+const askedModes = new WeakMap<OpenChat, string>();
 
 export function cycleMode(chat: OpenChat): void {
   const { modes, mode } = modesOf(chat);
-  // A second press can come before the agent has confirmed the first.
-  const from = lastCycles.get(chat)?.asked ?? mode;
+  const from = askedModes.get(chat) ?? mode;
   const next = modes[(modes.findIndex(({ id }) => id === from) + 1) % modes.length];
   if (!next) return;
-  lastCycles.set(chat, { asked: next.id });
+  askedModes.set(chat, next.id);
   chat.dispatch({ type: 'optionsChosen', options: { permissionMode: next.id } });
 }
 
@@ -39,9 +39,10 @@ export function Options(): ReactNode {
     chat.store.getState().agentKind
   ]?.model.trim();
   const { modes, mode } = modesOf(chat);
+  const refusal = useChatState(({ commandError }) => commandError);
   useEffect(() => {
-    if (lastCycles.get(chat)?.asked === mode) lastCycles.delete(chat);
-  }, [chat, mode]);
+    if (refusal || askedModes.get(chat) === mode) askedModes.delete(chat);
+  }, [chat, mode, refusal]);
 
   const wanted = modelChoice || preferredModel || model || models[0]?.id;
   const chosen =

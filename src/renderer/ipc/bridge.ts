@@ -1,5 +1,14 @@
 import { AgentError } from '@parley/agent-chat';
-import type { Bridge, JSONOf, Payload, Push, RequestName, Result } from '../../preload/contract.ts';
+import type {
+  Bridge,
+  JSONOf,
+  Payload,
+  Push,
+  RequestName,
+  Response,
+  Result,
+  Workspace,
+} from '../../preload/contract.ts';
 
 const bridge = (globalThis as unknown as { parley: Bridge }).parley;
 
@@ -10,16 +19,25 @@ export async function request<Name extends RequestName>(
   name: Name,
   payload: Payload<Name>,
 ): Promise<Result<Name>> {
-  const response = await bridge.request(name, payload);
+  return valueOf(await bridge.request(name, payload));
+}
+
+function valueOf<Value>(response: Response<Value>): Value {
   if ('error' in response) throw new AgentError(response.error);
   return response.value;
 }
 
+export const firstWorkspace = async (): Promise<Workspace> => parse(valueOf(await bridge.firstAnswer()));
+
 // One listener on the bridge, because each push is copied once for every listener there.
 const listeners = new Set<(push: Push) => void>();
-bridge.onPush((push) => {
-  for (const listener of listeners) listener(push);
-});
+
+/** Pushes wait until this is called, and then come in order. */
+export function startHearing(): void {
+  bridge.onPush((push) => {
+    for (const listener of listeners) listener(push);
+  });
+}
 
 export function onPush(listener: (push: Push) => void): () => void {
   listeners.add(listener);

@@ -1,4 +1,12 @@
-import { getDefaults, Lexer, type Links, type MarkedToken, type Token, Tokenizer } from 'marked';
+import {
+  getDefaults,
+  Lexer,
+  type MarkedOptions,
+  type Links,
+  type MarkedToken,
+  type Token,
+  Tokenizer,
+} from 'marked';
 import { isLongText } from './long-blocks.ts';
 
 /** HTML is never markup here. With its rules off it is ordinary text, and the Markdown around it still counts. */
@@ -7,19 +15,25 @@ class TextOnlyTokenizer extends Tokenizer {
   override tag(): undefined {}
 }
 
-/** Leaves a long text's inline marks unread, since only the part in view will need them. */
-class LazyLexer extends Lexer {
-  constructor() {
-    super({ ...getDefaults(), tokenizer: new TextOnlyTokenizer() });
-  }
+const options = (): MarkedOptions => ({ ...getDefaults(), tokenizer: new TextOnlyTokenizer() });
 
-  override inline(source: string, tokens: Token[] = []): Token[] {
-    return isLongText(source) ? tokens : super.inline(source, tokens);
+/** Leaves inline marks unread until they are drawn, since most text has been drawn already or is out of view. */
+class BlockLexer extends Lexer {
+  #depth = 0;
+
+  override inlineTokens(source: string, tokens: Token[] = []): Token[] {
+    // A reference link needs this lexer's definitions, and a task's box is already among its tokens.
+    const canWait = tokens.length === 0 && (isLongText(source) || !source.includes('['));
+    if (canWait && this.#depth === 0) return tokens;
+    this.#depth++;
+    super.inlineTokens(source, tokens);
+    this.#depth--;
+    return tokens;
   }
 }
 
 export function lex(source: string, knownLinks: Links = {}): { tokens: MarkedToken[]; links: Links } {
-  const lexer = new LazyLexer();
+  const lexer = new BlockLexer(options());
   Object.assign(lexer.tokens.links, knownLinks);
   try {
     return { tokens: lexer.lex(source) as MarkedToken[], links: lexer.tokens.links };
@@ -36,5 +50,5 @@ export function inlineTokensOf({
   tokens: readonly Token[];
   text: string;
 }): readonly Token[] {
-  return tokens.length > 0 || text === '' ? tokens : new LazyLexer().inlineTokens(text);
+  return tokens.length > 0 || text === '' ? tokens : new Lexer(options()).inlineTokens(text);
 }

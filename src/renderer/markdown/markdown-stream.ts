@@ -153,6 +153,8 @@ function mended(token: MarkedToken, tail: string, links: Links): MarkedToken[] {
   const source =
     /\n.*\n/.test(ending) || !tail.endsWith(written) ? written : mend(written, token.type === 'paragraph');
   if (source === written) return [token];
+  if (token.type === 'paragraph' && /^\p{L}[^\n[]*$/u.test(source))
+    return [{ ...token, raw: source, text: source, tokens: [] }];
 
   return lex(source, links).tokens.filter((own) => isVisible(own) && own.type !== 'code');
 }

@@ -1,4 +1,10 @@
-import { type AgentChatState, isUnfinished, lastTurn, type ToolCall } from '@parley/agent-chat';
+import {
+  type AgentChatState,
+  isQueueMoving,
+  isUnfinished,
+  lastMessage,
+  type ToolCall,
+} from '@parley/agent-chat';
 import { describeCall } from '../tools/describe-call.ts';
 import { countOf } from '../ui/format.ts';
 
@@ -22,10 +28,8 @@ const TURN_LABELS = {
 
 /** The agent waits for the first unfinished call of its last message. */
 function currentCall(state: AgentChatState): ToolCall | undefined {
-  const { transcript, toolCalls } = state;
-  const entry = lastTurn(state)?.entries.findLast(({ type }) => type === 'message');
-  for (const segment of (entry?.type === 'message' && transcript.get(entry.messageID)?.content) || []) {
-    const call = segment.type === 'toolCall' ? toolCalls.get(segment.toolCallID) : undefined;
+  for (const segment of lastMessage(state)?.content ?? []) {
+    const call = segment.type === 'toolCall' ? state.toolCalls.get(segment.toolCallID) : undefined;
     if (call && isUnfinished(call) && !call.isBackground) return call;
   }
   return undefined;
@@ -33,7 +37,7 @@ function currentCall(state: AgentChatState): ToolCall | undefined {
 
 /** What the agent is doing or waiting for, and since when. */
 export function activityOf(state: AgentChatState, folder: string): Activity {
-  const { status, openTurn, apiRetry, backgroundTasks, queue, isQueuePaused, rateLimit } = state;
+  const { status, openTurn, apiRetry, backgroundTasks, rateLimit } = state;
   const working = (label: string, since: number | null = null): Activity => ({
     label,
     tone: 'working',
@@ -52,7 +56,7 @@ export function activityOf(state: AgentChatState, folder: string): Activity {
       call.status.type === 'inProgress' ? call.status.startedAt : activitySince,
     );
   }
-  if (queue.length > 0 && !isQueuePaused) return working(STARTING);
+  if (isQueueMoving(state)) return working(STARTING);
   if (backgroundTasks.length > 0)
     return working(`${countOf(backgroundTasks.length, 'background task')} running`);
   if (status.type !== 'error') return { label: 'Ready', tone: 'quiet', since: null };

@@ -1,4 +1,4 @@
-import { type AgentChatState, lastTurn } from '@parley/agent-chat';
+import { type AgentChatState, lastMessage } from '@parley/agent-chat';
 import { type ReactNode, useEffect, useState } from 'react';
 import { approvalTitle } from '../approvals/approval-title.ts';
 import { useChat } from '../chat/context.ts';
@@ -7,8 +7,7 @@ import { useWorkspace } from '../workspace/store.ts';
 const MAX_SPOKEN_CHARACTERS = 600;
 
 function finalWords(state: AgentChatState): string {
-  const entry = lastTurn(state)?.entries.findLast(({ type }) => type === 'message');
-  const message = entry?.type === 'message' ? state.transcript.get(entry.messageID) : undefined;
+  const message = lastMessage(state);
   const last =
     message?.role === 'user' ? undefined : message?.content.findLast(({ type }) => type === 'text');
   if (last?.type !== 'text') return '';

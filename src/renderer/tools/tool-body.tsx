@@ -28,6 +28,11 @@ export function ToolBody({ call, detail }: Props): ReactNode {
   const path = detail.type === 'read' || detail.type === 'edit' ? detail.path : null;
   const hasMore = output?.overflow && wholeText === null;
 
+  async function showWhole(): Promise<void> {
+    for (const isStartEnough of [true, false])
+      setWholeText(await request('fullOutput', { chatID, toolCallID: call.id, isStartEnough }));
+  }
+
   if (output?.tasks) return <Checklist tasks={output.tasks} />;
   if (output?.answers) return <Answers answers={output.answers} />;
   return (
@@ -42,12 +47,7 @@ export function ToolBody({ call, detail }: Props): ReactNode {
       {(hasMore || path) && (
         <div className={styles.footer}>
           {hasMore && (
-            <button
-              type="button"
-              onClick={() =>
-                void request('fullOutput', { chatID, toolCallID: call.id }).then(setWholeText, reportFailure)
-              }
-            >
+            <button type="button" onClick={() => void showWhole().catch(reportFailure)}>
               Show the whole output
             </button>
           )}

@@ -1,4 +1,4 @@
-import type { AgentMessage, ChatContent, Turn } from '@parley/agent-chat';
+import { type AgentMessage, type ChatContent, ToolCallID, type Turn, TurnID } from '@parley/agent-chat';
 import { List } from 'immutable';
 import { MarkdownStream } from '../markdown/markdown-stream.ts';
 import type { Piece } from '../markdown/pieces.ts';
@@ -28,6 +28,22 @@ const START: Checkpoint = { rows: List(), turn: 0, entry: 0, segment: 0 };
 const isSame = (a: Row, b: Row): boolean =>
   (Object.keys(b) as (keyof Row)[]).every((field) => a[field] === b[field]);
 
+/** Counted from the last message, so that it holds when the start of a long turn is loaded. */
+function keyOfEntry({ id, entries }: Turn, index: number): string {
+  for (let back = 0; back <= index; back++) {
+    const entry = entries.get(index - back);
+    if (entry?.type === 'message') return `${entry.messageID}+${back}`;
+  }
+  return `${id}+${index}/start`;
+}
+
+function withCall(rows: List<Row>, turnID: TurnID, id: ToolCallID, isFoldable: boolean): List<Row> {
+  const last = rows.last();
+  if (isFoldable && last?.type === 'tools' && last.isFoldable && last.ids.length < MAX_FOLDED_CALLS)
+    return rows.set(-1, { ...last, ids: [...last.ids, id] });
+  return rows.push({ type: 'tools', key: id, turnID, ids: [id], isFoldable });
+}
+
 /** Derives rows from a chat, going over only what comes after the last thing that has finished. */
 export class RowBuilder {
   #content: ChatContent | null = null;
@@ -49,7 +65,7 @@ export class RowBuilder {
       [this.#checkpoint, this.#spareStreams, this.#streams] = [START, this.#streams, new Map()];
 
     this.#base = this.#checkpoint;
-    const rows = this.#build(content, content.turns.size);
+    const rows = this.#build(content);
     this.#spareStreams.clear();
     let isChanged = rows.size !== this.#rows.size;
     for (let index = rows.size - 1; index >= Math.max(0, this.#base.rows.size - 1) && !isChanged; index--)
@@ -57,38 +73,46 @@ export class RowBuilder {
     return isChanged ? (this.#rows = rows) : this.#rows;
   }
 
-  /** If all that happened is that earlier turns were loaded, builds only their rows. */
+  /** If all that happened is that an earlier page was loaded, builds only its rows. */
   #prepend(content: ChatContent, before: ChatContent): boolean {
-    const count = content.turns.size - before.turns.size;
-    if (
-      count <= 0 ||
-      content.revision !== before.revision + 1 ||
-      content.turns.at(count) !== before.turns.at(0)
-    )
+    const turns = content.turns.size - before.turns.size;
+    const [first, joined] = [before.turns.at(0), content.turns.at(turns)];
+    if (turns < 0 || !first || first.id !== joined?.id || content.revision !== before.revision + 1)
       return false;
+    const entries = joined.entries.size - first.entries.size;
+    if (turns + entries === 0 || joined.entries.last() !== first.entries.last()) return false;
+
+    // A run of reads may have begun on the earlier page.
+    const run = this.#rows.takeWhile((row) => row.type === 'tools' && row.isFoldable);
     const checkpoint = this.#checkpoint;
+    if (checkpoint.rows.size <= run.size) return false;
     this.#base = this.#checkpoint = START;
-    const earlier = this.#build(content, count).reverse();
+    let earlier = this.#build(content, { turn: turns, entry: entries });
+    for (const row of run)
+      for (const id of row.type === 'tools' ? row.ids : []) earlier = withCall(earlier, row.turnID, id, true);
+
     const ahead = (rows: List<Row>): List<Row> =>
-      rows.withMutations((list) => earlier.forEach((row) => list.unshift(row)));
+      rows.skip(run.size).withMutations((list) => earlier.reverse().forEach((row) => list.unshift(row)));
     this.#rows = ahead(this.#rows);
-    this.#checkpoint = { ...checkpoint, rows: ahead(checkpoint.rows), turn: checkpoint.turn + count };
+    this.#checkpoint = {
+      ...checkpoint,
+      rows: ahead(checkpoint.rows),
+      turn: checkpoint.turn + turns,
+      entry: checkpoint.entry + (checkpoint.turn === 0 ? entries : 0),
+    };
     return true;
   }
 
-  #build(content: ChatContent, turnCount: number): List<Row> {
+  #build(content: ChatContent, end?: Pick<Checkpoint, 'turn' | 'entry'>): List<Row> {
     let { rows, turn: turnIndex, entry: entryIndex, segment: position } = this.#checkpoint;
     let isSettled = true;
     const pass = (): void => {
       if (isSettled) this.#checkpoint = { rows, turn: turnIndex, entry: entryIndex, segment: position };
     };
 
-    for (
-      let turn;
-      turnIndex < turnCount && (turn = content.turns.at(turnIndex));
-      turnIndex++, entryIndex = 0
-    ) {
+    for (let turn; (turn = content.turns.at(turnIndex)); turnIndex++, entryIndex = 0) {
       for (let entry; (entry = turn.entries.get(entryIndex)); entryIndex++, position = 0, pass()) {
+        if (turnIndex === end?.turn && entryIndex === end.entry) return rows;
         const message = entry.type === 'message' ? content.transcript.get(entry.messageID) : undefined;
         if (message && message.role !== 'user') {
           for (; position < message.content.length; position++, pass()) {
@@ -99,7 +123,7 @@ export class RowBuilder {
           if (message.isStreaming) isSettled = false;
           continue;
         }
-        const place = { key: `${turn.id}/${entryIndex}`, turnID: turn.id };
+        const place = { key: keyOfEntry(turn, entryIndex), turnID: turn.id };
         if (entry.type !== 'message') rows = this.#with(rows, { ...place, ...entry });
         else if (message) rows = this.#with(rows, { ...place, type: 'prompt', message });
       }
@@ -117,11 +141,7 @@ export class RowBuilder {
     if (segment?.type !== 'toolCall') return rows;
 
     const kind = content.toolCalls.get(segment.toolCallID)?.kind;
-    const [last, isFoldable] = [rows.last(), kind === 'read' || kind === 'search'];
-    if (isFoldable && last?.type === 'tools' && last.isFoldable && last.ids.length < MAX_FOLDED_CALLS) {
-      return rows.set(-1, { ...last, ids: [...last.ids, segment.toolCallID] });
-    }
-    return rows.push({ type: 'tools', key, turnID, ids: [segment.toolCallID], isFoldable });
+    return withCall(rows, turnID, segment.toolCallID, kind === 'read' || kind === 'search');
   }
 
   #withPassage(before: List<Row>, key: string, { turn, message, position, isGrowing }: Place): List<Row> {

@@ -11,6 +11,8 @@ const LOAD_WITHIN = 1500;
 /** The list scrolls several times as it measures rows after a restore, and none of that is the user's doing. */
 const RESTORE_MS = 250;
 const PAGE_FRACTION = 0.85;
+/** While following the end, the list hears of scrolling only this often. It draws well beyond that. */
+const UNTOLD_PIXELS = 300;
 
 /** The view either follows the end or holds its row. Only the user changes which, and only this class scrolls. */
 export class ScrollKeeper {
@@ -21,6 +23,7 @@ export class ScrollKeeper {
   readonly #listening = new AbortController();
   readonly #unsubscribe: () => void;
   #lastTop = 0;
+  #toldTop = 0;
   #isPointerDown = false;
   #hasToggledCard = false;
   #isRestoring = false;
@@ -32,6 +35,13 @@ export class ScrollKeeper {
     this.#rows = rows;
 
     const options = { signal: this.#listening.signal, passive: true };
+    addEventListener('scroll', (event) => this.#filterScroll(event), { ...options, capture: true });
+    // React looks up every row that passes under a resting pointer, though nothing here listens for that.
+    for (const type of ['pointerover', 'pointerout', 'mouseover', 'mouseout'])
+      addEventListener(type, (event) => element.contains(event.target as Node) && event.stopPropagation(), {
+        ...options,
+        capture: true,
+      });
     element.addEventListener('scroll', () => this.#scrolled(), options);
     element.addEventListener('scrollend', () => chat.savePosition(), options);
     element.addEventListener('wheel', ({ deltaY }) => this.#gesture(deltaY < 0), options);
@@ -81,12 +91,28 @@ export class ScrollKeeper {
   }
 
   #follow(isAtBottom: boolean): void {
+    if (!isAtBottom && this.#isFollowing) queueMicrotask(() => this.#tellList());
     this.#chat.dispatch({ type: 'scrollReachedBottom', isAtBottom });
   }
 
   #pin(): void {
     this.#element.scrollTop = this.#element.scrollHeight;
     this.#lastTop = this.#element.scrollTop;
+    if (Math.abs(this.#lastTop - this.#toldTop) > this.#element.clientHeight) this.#tellList();
+  }
+
+  /** The browser would tell it a frame later, and the rows of the old place would be drawn first. */
+  #tellList(): void {
+    this.#element.dispatchEvent(new Event('scroll'));
+  }
+
+  /** Each scroll that the list hears of costs a render, and following scrolls with nearly every batch. */
+  #filterScroll(event: Event): void {
+    if (event.target !== this.#element) return;
+    const top = this.#element.scrollTop;
+    const isOwn = this.#isFollowing && top === this.#lastTop;
+    if (isOwn && top > this.#toldTop && top - this.#toldTop < UNTOLD_PIXELS) event.stopPropagation();
+    else this.#toldTop = top;
   }
 
   #resumeFollowing(): void {
@@ -98,9 +124,8 @@ export class ScrollKeeper {
 
   #restore(): void {
     const { position } = this.#chat;
-    const index = position
-      ? this.#rows().findIndex(({ key }) => key === position.rowKey || position.rowKey === '')
-      : -1;
+    const exact = this.#rows().findIndex(({ key }) => key === position?.rowKey);
+    const index = exact === -1 ? this.#rows().findIndex(({ turnID }) => turnID === position?.turnID) : exact;
     if (!position || index === -1) {
       this.#follow(true);
       return this.#pin();
@@ -111,7 +136,8 @@ export class ScrollKeeper {
       this.#loadNearEdges();
     }, RESTORE_MS);
     this.#listening.signal.addEventListener('abort', () => clearTimeout(timer));
-    this.#list.scrollToIndex(index, { offset: position.offset });
+    this.#list.scrollToIndex(index, { offset: exact === -1 ? 0 : position.offset });
+    this.#tellList();
   }
 
   #scrolled(): void {

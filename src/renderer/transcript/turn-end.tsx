@@ -1,4 +1,4 @@
-import { lastPrompt, type SessionResult, type TurnID } from '@parley/agent-chat';
+import { isQueueMoving, lastPrompt, type SessionResult, type TurnID } from '@parley/agent-chat';
 import { CircleStop, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useChat, useChatState } from '../chat/context.ts';
@@ -18,16 +18,15 @@ export function TurnEnd({
   at: number;
 }): ReactNode {
   const { dispatch, store, folder } = useChat();
-  const isLatest = useChatState(
-    ({ lastTurnID, queue, isQueuePaused }) => lastTurnID === turnID && (queue.length === 0 || isQueuePaused),
-  );
+  const isLatest = useChatState((state) => state.lastTurnID === turnID && !isQueueMoving(state));
   const startedAt = useChatState(({ turns }) => turns.get(turnID)?.startedAt ?? at);
   const isMetered = useChatState(({ configuration }) => configuration.billing !== 'subscription');
   const canSave = useWorkspace(({ storageError }) => storageError === null);
   const { outcome, error } = result;
   // A background subagent may edit files after its turn has ended, so the list is made again when one finishes.
   useChatState(({ backgroundTasks }) => backgroundTasks.length);
-  const files = editedFiles(store.getState(), turnID);
+  const isWhole = useChatState(({ turns, unplaced }) => !unplaced || turns.at(0)?.id !== turnID);
+  const files = isWhole ? editedFiles(store.getState(), turnID) : [];
   const receipt = (
     <span title={files.map((path) => relativeTo(folder, path)).join('\n')}>
       {receiptOf(result, at - startedAt, files.length, isMetered)}

@@ -3,7 +3,7 @@ import type { AgentProfile } from '@parley/agent-chat/agents';
 import { create } from 'zustand';
 import type { Push, Workspace } from '../../preload/contract.ts';
 import type { Settings } from '../../preload/settings.ts';
-import { onPush, request } from '../ipc/bridge.ts';
+import { firstWorkspace, onPush, request, startHearing } from '../ipc/bridge.ts';
 import { tell } from '../ipc/tell.ts';
 import { showToast } from '../ui/toasts.tsx';
 
@@ -16,12 +16,11 @@ export const useLoading = create<{ isLoaded: boolean; error: AssistantError | nu
 }));
 
 export async function loadWorkspace(): Promise<void> {
-  const early: Push[] = [];
-  onPush((push) => (useLoading.getState().isLoaded ? apply(push) : early.push(push)));
   try {
-    useWorkspace.setState(await request('workspace', {}));
-    early.splice(0).forEach(apply);
+    useWorkspace.setState(await firstWorkspace());
     useLoading.setState({ isLoaded: true });
+    onPush(apply);
+    startHearing();
   } catch (error) {
     useLoading.setState({ error: toAssistantError(error) });
   }

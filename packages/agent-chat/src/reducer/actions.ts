@@ -9,13 +9,9 @@ import type {
   ChatOptions,
 } from '../model/index.ts';
 import type { AgentChatSession } from '../session/agent-chat-session.ts';
+import type { TurnPage } from './pages.ts';
 
 export type Side = 'earlier' | 'later';
-
-/** All the events so far of some consecutive turns. */
-interface TurnPage {
-  readonly events: readonly AgentStreamEvent[];
-}
 
 export type AgentChatAction =
   | { readonly type: 'onAppear' }

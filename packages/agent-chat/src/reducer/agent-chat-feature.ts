@@ -1,9 +1,10 @@
 import type { AgentInput, AgentStreamEvent } from '../model/index.ts';
 import type { AgentChatAction } from './actions.ts';
-import { prependContent, reduceContent, replayContent } from './content.ts';
+import { reduceContent, replayContent } from './content.ts';
 import { inputOfDraft, lastPrompt, restoreDraft } from './draft.ts';
 import type { AgentChatEffect } from './effects.ts';
 import { hasWork, reduceHead } from './head.ts';
+import { prependPage, replayPage } from './pages.ts';
 import { type AgentChatState, initialState } from './state.ts';
 
 export interface AgentChatSettings {
@@ -82,7 +83,7 @@ function reduce(state: AgentChatState, action: AgentChatAction, settings: AgentC
       const inspectorBuffer = events
         .filter((event) => event.type === 'unknownEvent')
         .slice(-INSPECTOR_BUFFER_SIZE);
-      const content = { ...replayContent(events), revision: state.revision + 1 };
+      const content = { ...replayPage(action), revision: state.revision + 1 };
       return to(
         checkCost(
           { ...state, ...action.head, ...content, hasEarlierTurns, hasLaterTurns, inspectorBuffer },
@@ -95,7 +96,7 @@ function reduce(state: AgentChatState, action: AgentChatAction, settings: AgentC
         return to({ ...state, ...replayContent(action.events, state), hasLaterTurns: action.hasMore });
       return to({
         ...state,
-        ...prependContent(replayContent(action.events), state),
+        ...prependPage(action, state),
         hasEarlierTurns: action.hasMore,
       });
     case '_commandFailed':

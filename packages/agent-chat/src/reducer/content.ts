@@ -11,7 +11,7 @@ import type {
 import { IdentifiedArray } from './identified-array.ts';
 import { abandonBlocks, completeMessage, editBlock, startMessage, userMessage } from './messages.ts';
 import { settleMessages } from './settle.ts';
-import { reduceToolCall, startToolCall } from './tool-calls.ts';
+import { reduceToolCall, startToolCall, toolCallOf } from './tool-calls.ts';
 
 export interface Turn {
   readonly id: TurnID;
@@ -29,6 +29,8 @@ export interface ChatContent {
   readonly transcript: IdentifiedArray<AgentMessage>;
   readonly toolCalls: IdentifiedArray<ToolCall>;
   readonly compactBoundaries: readonly CompactBoundary[];
+  /** Null unless the first turn lacks its start. Then it holds the events that concern that part, until it is loaded. */
+  readonly unplaced: List<AgentStreamEvent> | null;
   /** Goes up when content changes other than at its growing end, so that a view knows when its layout is stale. */
   readonly revision: number;
 }
@@ -38,25 +40,16 @@ export const EMPTY_CONTENT: ChatContent = {
   transcript: IdentifiedArray.empty(),
   toolCalls: IdentifiedArray.empty(),
   compactBoundaries: [],
+  unplaced: null,
   revision: 0,
 };
 
 export function replayContent(events: readonly AgentStreamEvent[], from = EMPTY_CONTENT): ChatContent {
-  const { turns, transcript, toolCalls, compactBoundaries, revision } = from;
+  const { turns, transcript, toolCalls, compactBoundaries, unplaced, revision } = from;
   // Nobody sees the states in between, so one object serves for all of them.
-  const content = { turns, transcript, toolCalls, compactBoundaries, revision };
+  const content = { turns, transcript, toolCalls, compactBoundaries, unplaced, revision };
   for (const event of events) Object.assign(content, changeFor(content, event));
   return content;
-}
-
-export function prependContent(earlier: ChatContent, later: ChatContent): ChatContent {
-  return {
-    turns: later.turns.prepend(earlier.turns),
-    transcript: later.transcript.prepend(earlier.transcript),
-    toolCalls: later.toolCalls.prepend(earlier.toolCalls),
-    compactBoundaries: [...earlier.compactBoundaries, ...later.compactBoundaries],
-    revision: later.revision + 1,
-  };
 }
 
 /** Ignores an event whose turn is not loaded. */
@@ -78,7 +71,28 @@ function changeFor(content: ChatContent, event: AgentStreamEvent): Partial<ChatC
   }
   const turn = content.turns.get(event.turnID);
   if (!turn) return null;
+  if (!content.unplaced || turn !== content.turns.at(0) || isSubjectLoaded(content, event))
+    return changeInTurn(content, turn, event);
+  return {
+    ...(event.type === 'sessionEnd' && changeInTurn(content, turn, event)),
+    unplaced: content.unplaced.push(event),
+  };
+}
 
+function isSubjectLoaded({ transcript, toolCalls }: ChatContent, event: AgentStreamEvent): boolean {
+  // A turn's end settles all of it.
+  if (event.type === 'sessionEnd') return false;
+  if ('messageID' in event) return transcript.get(event.messageID) !== undefined;
+  if (event.type === 'messageCompleted') return transcript.get(event.id) !== undefined;
+  const callID = event.type === 'messageStarted' ? event.parentToolUseID : toolCallOf(event);
+  return !callID || toolCalls.get(callID) !== undefined;
+}
+
+function changeInTurn(
+  content: ChatContent,
+  turn: Turn,
+  event: AgentStreamEvent,
+): Partial<ChatContent> | null {
   switch (event.type) {
     case 'sessionInit':
       return {

@@ -38,9 +38,12 @@ type HeadChange = Partial<ChatHead> | null;
 /** Whether there is anything for Stop to stop. */
 export const isBusy = (head: ChatHead): boolean => head.openTurn !== null || head.backgroundTasks.length > 0;
 
+/** Whether a queued message goes out as soon as it can. */
+export const isQueueMoving = ({ queue, isQueuePaused }: ChatHead): boolean =>
+  queue.length > 0 && !isQueuePaused;
+
 /** Busy, or about to be, with a message that waits only for the agent to start. */
-export const hasWork = (head: ChatHead): boolean =>
-  isBusy(head) || (head.queue.length > 0 && !head.isQueuePaused);
+export const hasWork = (head: ChatHead): boolean => isBusy(head) || isQueueMoving(head);
 
 /** Returns the same object when the event leaves the head as it is, as nearly every delta does. */
 export function reduceHead<Head extends ChatHead>(head: Head, event: AgentStreamEvent): Head {

@@ -1,4 +1,11 @@
-import type { AgentInput, AgentKind, AssistantError, ChatHead, SessionID } from '../model/index.ts';
+import {
+  type AgentInput,
+  type AgentKind,
+  AgentMessage,
+  type AssistantError,
+  type ChatHead,
+  type SessionID,
+} from '../model/index.ts';
 import type { EventOf } from '../session/event-body.ts';
 import { type ChatContent, EMPTY_CONTENT, type Turn } from './content.ts';
 import { EMPTY_HEAD } from './head.ts';
@@ -26,6 +33,12 @@ export interface AgentChatState extends ChatHead, ChatContent {
 /** The chat's last turn, if it is loaded. */
 export const lastTurn = ({ turns, hasLaterTurns }: AgentChatState): Turn | undefined =>
   hasLaterTurns ? undefined : turns.at(-1);
+
+/** The latest message of the user or the main agent, if it is loaded. */
+export function lastMessage(state: AgentChatState): AgentMessage | undefined {
+  const entry = lastTurn(state)?.entries.findLast(({ type }) => type === 'message');
+  return entry?.type === 'message' ? state.transcript.get(entry.messageID) : undefined;
+}
 
 export function initialState(sessionID: SessionID, agentKind: AgentKind): AgentChatState {
   return {

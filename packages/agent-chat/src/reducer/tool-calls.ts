@@ -1,4 +1,4 @@
-import type { ToolCall, ToolCallID } from '../model/index.ts';
+import { AgentStreamEvent, type ToolCall, type ToolCallID } from '../model/index.ts';
 import type { EventOf } from '../session/event-body.ts';
 import type { ChatContent } from './content.ts';
 import { editSegments } from './messages.ts';
@@ -45,7 +45,7 @@ export function startToolCall(
 }
 
 export function reduceToolCall(content: ChatContent, event: ToolEvent): Partial<ChatContent> | null {
-  const id = subjectOf(event);
+  const id = toolCallOf(event);
   const before = id && content.toolCalls.get(id);
   if (!before) return null;
   const call = { ...before, ...changeFor(before, event) };
@@ -55,9 +55,11 @@ export function reduceToolCall(content: ChatContent, event: ToolEvent): Partial<
     : settleMessages({ transcript: content.transcript, toolCalls }, call.childMessageIDs, event.at);
 }
 
-function subjectOf(event: ToolEvent): ToolCallID | null {
+/** The call that an event is about, if any. */
+export function toolCallOf(event: AgentStreamEvent): ToolCallID | null {
   if (event.type === 'approvalRequested') return event.request.toolCallID;
-  return event.type === 'approvalResolved' ? event.toolCallID : event.id;
+  if (event.type === 'approvalResolved') return event.toolCallID;
+  return event.type.startsWith('toolCall') ? (event as EventOf<'toolCallStarted'>).id : null;
 }
 
 function changeFor(call: ToolCall, event: ToolEvent): Partial<ToolCall> {

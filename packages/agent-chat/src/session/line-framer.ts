@@ -10,7 +10,7 @@ export interface LineListener {
   lineTooLong(bytes: number): void;
 }
 
-/** Cuts a byte stream into lines at 0x0A alone, looking at each byte once. */
+/** Cuts a byte stream into lines at 0x0A alone. It never goes back over what it holds. */
 export class LineFramer {
   readonly #listener: LineListener;
   readonly #maxBytes: number;
@@ -25,13 +25,20 @@ export class LineFramer {
 
   /** Keeps references into `chunk`, which must not be reused. */
   push(chunk: Uint8Array): void {
-    let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
+    const last = chunk.lastIndexOf(NEWLINE);
+    for (let start = 0; start <= last;) {
+      const end = chunk.indexOf(NEWLINE, start);
+      // Decoding many lines at once costs little more than decoding one.
+      if (this.#length === 0 && last - start <= this.#maxBytes) {
+        for (const line of this.#decoder.decode(chunk.subarray(start, last)).split('\n'))
+          if (line) this.#listener.line(line);
+        break;
+      }
       this.#keep(chunk.subarray(start, end));
       this.endLine();
       start = end + 1;
     }
-    if (start < chunk.length) this.#keep(chunk.subarray(start));
+    if (last + 1 < chunk.length) this.#keep(chunk.subarray(last + 1));
   }
 
   /** Also call this when the stream ends, for a last line with no newline. */

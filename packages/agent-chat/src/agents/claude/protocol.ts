@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { AgentSessionID } from '../../model/index.ts';
 import type { EventBody, EventOf } from '../../session/event-body.ts';
 import type { LineListener } from '../../session/line-framer.ts';
@@ -18,6 +19,9 @@ const REMEMBERED_DELTAS = 5000;
 const REMEMBERED_LINES = 50_000;
 /** Enough of a strange line to tell what it is. */
 const MAX_UNKNOWN_CHARACTERS = 16_384;
+
+/** Compiled on first use, to keep that out of the launch. */
+let compiledLine: typeof Line | undefined;
 
 /** Turns the CLI's lines into events. Synchronous, and with no I/O of its own. */
 export class ClaudeProtocol implements LineListener {
@@ -50,7 +54,7 @@ export class ClaudeProtocol implements LineListener {
     } catch {
       return this.#unknown(text, 'malformed');
     }
-    const line = Line.safeParse(json).data;
+    const line = (compiledLine ??= z.compile(Line)).safeParse(json).data;
     const id = line?.type === 'control_request' ? line.request_id : line?.uuid;
     const isDelta = line?.type === 'stream_event' && line.event.type === 'content_block_delta';
     if (id !== undefined && (isDelta ? this.#seenDeltas : this.#seen).isRepeat(id)) return;
