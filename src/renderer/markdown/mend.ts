@@ -4,6 +4,7 @@ import remend from 'remend';
 const BARE_MARKS = /^[ \t>]{0,24}(?:\d{1,9}[.)]|[-+*_=#`~]{0,9}) ?(?:\[[ x]?\]?)?[ \t*_`~]{0,9}$/;
 /** Marks at the very end that have nothing after them to apply to yet. */
 const DANGLING_MARKS = /(?<=^|\s)(?:[*_~]{1,3}|`|!?\[)$|\]$/;
+const CLOSED_MARKS = /`[^`]+`|(\*\*?)[^*`\s][^*`]*\1/g;
 /** Rows that will be a table once their delimiter row is whole. */
 const TABLE_START = /(^|\n)\|.*(?:\n[-|: ]*)?$/;
 
@@ -19,6 +20,7 @@ export function mend(raw: string, isParagraph: boolean): string {
       text.slice(0, lineStart) + text.slice(lineStart).replace(BARE_MARKS, '').replace(DANGLING_MARKS, '');
   // Inline marks cannot reach from one list item or table row into the next.
   const from = isParagraph ? 0 : Math.min(lineStart, text.length);
+  if (!/[*_~`[]/.test(text.slice(from).replace(CLOSED_MARKS, ''))) return text;
   const closed = remend(text.slice(from), {
     linkMode: 'text-only',
     katex: false,

@@ -1,4 +1,4 @@
-import type { List } from 'immutable';
+import { type List, Range } from 'immutable';
 import type { VirtualizerHandle } from 'virtua';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { COMPOSER_ID } from '../composer/focus.ts';
@@ -11,8 +11,9 @@ const LOAD_WITHIN = 1500;
 /** The list scrolls several times as it measures rows after a restore, and none of that is the user's doing. */
 const RESTORE_MS = 250;
 const PAGE_FRACTION = 0.85;
-/** While following the end, the list hears of scrolling only this often. It draws well beyond that. */
+/** While following the end, the list hears of scrolling only this often. */
 const UNTOLD_PIXELS = 300;
+const MAX_UNTOLD_ROWS = 16;
 
 /** The view either follows the end or holds its row. Only the user changes which, and only this class scrolls. */
 export class ScrollKeeper {
@@ -68,6 +69,14 @@ export class ScrollKeeper {
     else if (this.#hasToggledCard && this.#distanceToEnd <= END_SLACK) this.#reachedEnd();
     this.#hasToggledCard = false;
     if (!this.#isRestoring) this.#loadNearEdges();
+  }
+
+  /** The rows below where the list believes the view to end, which it must draw all the same. */
+  untoldRows(): number[] {
+    if (!this.#isFollowing) return [];
+    const { size } = this.#rows();
+    const first = this.#list.findItemIndex(this.#list.scrollOffset + this.#list.viewportSize);
+    return Range(Math.max(0, Math.min(first, size), size - MAX_UNTOLD_ROWS), size).toArray();
   }
 
   #loadNearEdges(): void {

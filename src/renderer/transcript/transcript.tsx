@@ -38,16 +38,17 @@ export function Transcript({ placeholder }: { placeholder: ReactNode }): ReactNo
   const currentRows = useCallback(() => builder.update(chat.store.getState()), [builder, chat]);
   const rows = useChatState((state) => builder.update(state));
   const selected = useSelection(currentRows, rows.first()?.key);
-  const keepMounted = useMemo(
-    () => selected.filter((index) => index >= 0 && index < rows.size),
-    [selected, rows.size],
-  );
+  const isFollowing = useChatState(({ scrollAnchorAtBottom }) => scrollAnchorAtBottom);
+  const list = useRef<VirtualizerHandle>(null);
+  const keeper = useRef<ScrollKeeper>(null);
+  const keepMounted = [
+    ...selected.filter((index) => index >= 0 && index < rows.size),
+    ...(keeper.current?.untoldRows() ?? []),
+  ];
   const data = useMemo(() => ({ length: rows.size }), [rows.size]);
   const isShifted = useIsShifted(rows);
 
   const scroller = useRef<HTMLDivElement>(null);
-  const list = useRef<VirtualizerHandle>(null);
-  const keeper = useRef<ScrollKeeper>(null);
   useLayoutEffect(() => {
     if (scroller.current && list.current)
       keeper.current = new ScrollKeeper(chat, scroller.current, list.current, currentRows);
@@ -69,7 +70,7 @@ export function Transcript({ placeholder }: { placeholder: ReactNode }): ReactNo
           ref={list}
           data={data}
           shift={isShifted}
-          bufferSize={OVERSCAN}
+          bufferSize={isFollowing ? 0 : OVERSCAN}
           keepMounted={keepMounted}
           onResize={() => keeper.current?.resized()}
         >
