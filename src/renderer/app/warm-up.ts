@@ -2,7 +2,8 @@ import { inlineTokensOf } from '../markdown/lex.ts';
 import { MarkdownStream } from '../markdown/markdown-stream.ts';
 import { formatTime } from '../ui/format.ts';
 
-const SAMPLE = '# A\n\n- a **b** *c* `d` [e](f)\n1. a\n\n| a |\n| - |\n| b |\n\n> a\n\n```\na\n```\n\na *b';
+const SAMPLE =
+  '# A\n\n- a **b** *c* `d` [e](f)\n  - a\n1. a\n\n| a |\n| - |\n| b |\n\n> a\n\n```\na\n```\n\na *b';
 const FONTS = ['font-weight: 620', 'font-style: italic', 'font-family: var(--font-mono)'];
 
 /** Pays while idle for what is slow the first time, so that the first reply or chat to be shown does not. */
