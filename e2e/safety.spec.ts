@@ -17,7 +17,7 @@ test('a project’s hook does not run before the folder is trusted', async ({ pa
   await expect(parley.message).toHaveValue('Too early');
   const refusal = await parley.page.evaluate(async () => {
     const { value } = await window.parley.request('workspace', {});
-    return window.parley.request('startAgent', { chatID: value.shownChatID });
+    return window.parley.request('startAgent', { chatID: JSON.parse(value).shownChatID });
   });
   expect(refusal.error.kind).toBe('untrusted');
   expect(await parley.agentProcesses()).toEqual([]);

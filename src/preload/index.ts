@@ -5,8 +5,8 @@ import type { Bridge, Push } from './contract.ts';
 const request: Bridge['request'] = (name, payload) => ipcRenderer.invoke(REQUEST_CHANNEL, name, payload);
 
 const early: Push[] = [];
-let deliver = (push: Push): void => void early.push(push);
-ipcRenderer.on(PUSH_CHANNEL, (_, push: Push) => deliver(push));
+const keep = (_: unknown, push: Push): void => void early.push(push);
+ipcRenderer.on(PUSH_CHANNEL, keep);
 const firstAnswer = request('workspace', {});
 
 const bridge: Bridge = {
@@ -14,7 +14,7 @@ const bridge: Bridge = {
   firstAnswer: () => firstAnswer,
   request,
   onPush(listener) {
-    deliver = listener;
+    ipcRenderer.off(PUSH_CHANNEL, keep).on(PUSH_CHANNEL, (_, push: Push) => listener(push));
     early.splice(0).forEach((push) => listener(push));
   },
 };

@@ -3,13 +3,15 @@ import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFile
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { EMPTY_HEAD, MAX_INLINE_OUTPUT } from '@parley/agent-chat';
-import { sample, sampleTurns } from '@parley/agent-chat/testing';
+import { EMPTY_HEAD, MAX_INLINE_OUTPUT, replayContent } from '@parley/agent-chat';
+import { emptyChat, sample, sampleTurns, TestStore } from '@parley/agent-chat/testing';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { RowBuilder } from '../../renderer/transcript/row-builder.ts';
 import { toRows } from './batch.ts';
 import { Database } from './database.ts';
 import { readContents } from './fixtures/contents.ts';
+import { PAGE_SIZE } from './pages.ts';
 import { MIGRATIONS } from './schema.ts';
 import { JournalStore } from './store.ts';
 
@@ -56,6 +58,66 @@ describe('pages', () => {
     while (forward.at(-1).hasLaterTurns ?? forward.at(-1).hasMore)
       forward.push(store.pageBeside('chat', eventsOf(forward.at(-1)).at(-1).turnID, 'later'));
     expect(forward.flatMap(eventsOf)).toEqual(pages.flatMap(eventsOf));
+  });
+
+  test('a very long turn comes a page at a time, and joins up as if replayed whole', () => {
+    const call = fc.record({
+      kind: fc.constantFrom('read', 'read', 'execute', 'subagent'),
+      size: fc.constantFrom(0, 10, 30_000),
+      // How many replies later it ends. A call that outlasts them all is settled by the turn's end.
+      delay: fc.nat(12),
+    });
+    let cuts = 0;
+    fc.assert(
+      fc.property(fc.array(call, { minLength: 30, maxLength: 90 }), fc.uuid(), (calls, chatID) => {
+        const { store, append } = open(chatID);
+        const steps = calls.map(() => []);
+        for (const [index, { kind, size, delay }] of calls.entries()) {
+          const [id, messageID] = [`call-${index}`, `reply-${index}`];
+          const child = { id: `child-${index}`, parentToolUseID: id };
+          steps[index].unshift(
+            sample('messageStarted', { id: messageID }),
+            sample('toolCallStarted', { id, messageID, kind }),
+            sample('messageCompleted', { id: messageID }),
+            ...(size === 10 ? [sample('notice')] : []),
+          );
+          steps[index + delay]?.push(
+            ...(kind === 'subagent'
+              ? [sample('messageStarted', child), sample('textDelta', { messageID: child.id })]
+              : []),
+            sample('toolCallCompleted', { id, output: { text: 'x'.repeat(size) } }),
+          );
+        }
+        const opening = [sample('turnStarted'), sample('userMessage'), sample('sessionInit')];
+        const events = [
+          ...sampleTurns(2),
+          ...opening,
+          ...steps.flat(),
+          sample('sessionEnd'),
+          ...sampleTurns(1, 'new'),
+        ];
+        append(chatID, events);
+
+        const [chat, builder] = [new TestStore(emptyChat()), new RowBuilder()];
+        const pageOf = (page) => ({ ...page, events: eventsOf(page), isCut: page.cut !== null });
+        let page = store.snapshot(chatID);
+        builder.update(chat.send({ ...pageOf(page), type: '_attached', head: EMPTY_HEAD }));
+        while (chat.state.hasEarlierTurns) {
+          expect(page.events.length).toBeLessThan(4 * PAGE_SIZE);
+          cuts += Number(page.cut !== null);
+          page = store.pageBeside(chatID, chat.state.turns.at(0).id, 'earlier', page.cut);
+          builder.update(chat.send({ ...pageOf(page), type: '_turnsLoaded', side: 'earlier' }));
+        }
+        const whole = replayContent(events);
+        const byID = (array) => Object.fromEntries([...array].map((each) => [each.id, JSON.stringify(each)]));
+        for (const part of ['turns', 'transcript', 'toolCalls'])
+          expect(byID(chat.state[part])).toEqual(byID(whole[part]));
+        expect(builder.update(chat.state).toJS()).toEqual(new RowBuilder().update(whole).toJS());
+        store.close();
+      }),
+      { seed: 5, numRuns: 25, endOnFailure: true },
+    );
+    expect(cuts).toBeGreaterThan(25);
   });
 
   test('a snapshot is of where the user was reading, and no more than a page', () => {

@@ -1,4 +1,4 @@
-import { type List, Range } from 'immutable';
+import type { List } from 'immutable';
 import type { VirtualizerHandle } from 'virtua';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { COMPOSER_ID } from '../composer/focus.ts';
@@ -11,9 +11,8 @@ const LOAD_WITHIN = 1500;
 /** The list scrolls several times as it measures rows after a restore, and none of that is the user's doing. */
 const RESTORE_MS = 250;
 const PAGE_FRACTION = 0.85;
-/** While following the end, the list hears of scrolling only this often. */
-const UNTOLD_PIXELS = 300;
-const MAX_UNTOLD_ROWS = 16;
+/** While following the end, this many last rows are drawn wherever the list believes the view to be. */
+export const TAIL_ROWS = 4;
 
 /** The view either follows the end or holds its row. Only the user changes which, and only this class scrolls. */
 export class ScrollKeeper {
@@ -24,7 +23,6 @@ export class ScrollKeeper {
   readonly #listening = new AbortController();
   readonly #unsubscribe: () => void;
   #lastTop = 0;
-  #toldTop = 0;
   #isPointerDown = false;
   #hasToggledCard = false;
   #isRestoring = false;
@@ -71,14 +69,6 @@ export class ScrollKeeper {
     if (!this.#isRestoring) this.#loadNearEdges();
   }
 
-  /** The rows below where the list believes the view to end, which it must draw all the same. */
-  untoldRows(): number[] {
-    if (!this.#isFollowing) return [];
-    const { size } = this.#rows();
-    const first = this.#list.findItemIndex(this.#list.scrollOffset + this.#list.viewportSize);
-    return Range(Math.max(0, Math.min(first, size), size - MAX_UNTOLD_ROWS), size).toArray();
-  }
-
   #loadNearEdges(): void {
     if (this.#lastTop < LOAD_WITHIN) this.#chat.loadTurns('earlier');
     if (this.#chat.store.getState().hasLaterTurns && this.#distanceToEnd < LOAD_WITHIN)
@@ -107,7 +97,13 @@ export class ScrollKeeper {
   #pin(): void {
     this.#element.scrollTop = this.#element.scrollHeight;
     this.#lastTop = this.#element.scrollTop;
-    if (Math.abs(this.#lastTop - this.#toldTop) > this.#element.clientHeight) this.#tellList();
+    if (!this.#isEndDrawn) this.#tellList();
+  }
+
+  get #isEndDrawn(): boolean {
+    const { scrollOffset, viewportSize } = this.#list;
+    const lastInRange = this.#list.findItemIndex(scrollOffset + viewportSize - 1);
+    return scrollOffset <= this.#lastTop && lastInRange + TAIL_ROWS >= this.#rows().size;
   }
 
   /** The browser would tell it a frame later, and the rows of the old place would be drawn first. */
@@ -117,11 +113,9 @@ export class ScrollKeeper {
 
   /** Each scroll that the list hears of costs a render, and following scrolls with nearly every batch. */
   #filterScroll(event: Event): void {
-    if (event.target !== this.#element) return;
-    const top = this.#element.scrollTop;
-    const isOwn = this.#isFollowing && top === this.#lastTop;
-    if (isOwn && top > this.#toldTop && top - this.#toldTop < UNTOLD_PIXELS) event.stopPropagation();
-    else this.#toldTop = top;
+    const isOwn =
+      event.target === this.#element && this.#isFollowing && this.#element.scrollTop === this.#lastTop;
+    if (isOwn && this.#isEndDrawn) event.stopPropagation();
   }
 
   #resumeFollowing(): void {

@@ -12,15 +12,17 @@ import {
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import { useChat, useChatState } from '../chat/context.ts';
 import { focusComposer } from '../composer/focus.ts';
-import type { Row } from './row.ts';
+import { isFirstOfBlock } from '../markdown/pieces.ts';
 import { RowBuilder } from './row-builder.ts';
 import { RowView } from './row-view.tsx';
-import { ScrollKeeper } from './scroll-keeper.ts';
+import type { Row } from './row.ts';
+import { ScrollKeeper, TAIL_ROWS } from './scroll-keeper.ts';
 import styles from './transcript.module.css';
 import { useSelection } from './use-selection.ts';
 
 /** Pixels drawn beyond the viewport, so that fast scrolling meets no blank rows. */
 const OVERSCAN = 600;
+const TALL_ROW = 400;
 
 const elements = new WeakMap<Row, ReactElement>();
 
@@ -41,11 +43,10 @@ export function Transcript({ placeholder }: { placeholder: ReactNode }): ReactNo
   const isFollowing = useChatState(({ scrollAnchorAtBottom }) => scrollAnchorAtBottom);
   const list = useRef<VirtualizerHandle>(null);
   const keeper = useRef<ScrollKeeper>(null);
-  const keepMounted = [
-    ...selected.filter((index) => index >= 0 && index < rows.size),
-    ...(keeper.current?.untoldRows() ?? []),
-  ];
+  const tail = Array.from({ length: isFollowing ? TAIL_ROWS : 0 }, (_, back) => rows.size - 1 - back);
+  const keepMounted = [...selected, ...tail].filter((index) => index >= 0 && index < rows.size);
   const data = useMemo(() => ({ length: rows.size }), [rows.size]);
+  const [itemSize] = useState(() => guessRowHeight(rows));
   const isShifted = useIsShifted(rows);
 
   const scroller = useRef<HTMLDivElement>(null);
@@ -69,6 +70,7 @@ export function Transcript({ placeholder }: { placeholder: ReactNode }): ReactNo
         <Virtualizer
           ref={list}
           data={data}
+          itemSize={itemSize}
           shift={isShifted}
           bufferSize={isFollowing ? 0 : OVERSCAN}
           keepMounted={keepMounted}
@@ -81,6 +83,12 @@ export function Transcript({ placeholder }: { placeholder: ReactNode }): ReactNo
       <JumpButton />
     </div>
   );
+}
+
+/** The list's own first guess is a line, so it would draw many screens of an enormous block to fill one. */
+function guessRowHeight(rows: List<Row>): number | undefined {
+  const isPart = (row: Row): boolean => row.type === 'markdown' && !isFirstOfBlock(row.piece);
+  return rows.takeLast(16).count(isPart) > 8 ? TALL_ROW : undefined;
 }
 
 /** Whether the list last changed at its start, as when earlier turns load. */
