@@ -1,6 +1,7 @@
 // `npm run bench -- [--seed N] [--rounds N] [suite…]`. docs/performance.md has the method.
 import { parseArgs } from 'node:util';
 import { history } from './suites/history.ts';
+import { library } from './suites/library.ts';
 import { manyChats } from './suites/many-chats.ts';
 import { pipeline } from './suites/pipeline.ts';
 import { startup } from './suites/startup.ts';
@@ -8,7 +9,7 @@ import { streaming } from './suites/streaming.ts';
 import { wide } from './suites/wide.ts';
 import { Report } from './support/report.ts';
 
-const SUITES = { pipeline, streaming, history, startup, manyChats, wide };
+const SUITES = { pipeline, streaming, history, startup, manyChats, wide, library };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

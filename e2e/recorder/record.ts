@@ -42,7 +42,13 @@ async function record(
       ? scenario.subagent?.(request, scratch)
       : replies.shift()) ?? [say('Unscripted.')];
 
-  const { args, env } = claudeCode.launch({ resume: null, model: null, permissionMode: null });
+  const { args, env } = claudeCode.launch({
+    resume: null,
+    forkFrom: null,
+    newSessionID: '',
+    model: null,
+    permissionMode: null,
+  });
   const cli = spawn(CLAUDE_PATH, args, {
     cwd: scratch.project,
     env: { ...scratch.env, ...env, ...scenario.env },

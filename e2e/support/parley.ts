@@ -111,6 +111,21 @@ export class Parley {
     return this.app.evaluate(({ clipboard }) => clipboard.readText());
   }
 
+  async chooseFromMenu(id: string): Promise<void> {
+    await this.app.evaluate(
+      ({ Menu }, item) => void Menu.getApplicationMenu()?.getMenuItemById(item)?.click(),
+      id,
+    );
+  }
+
+  /** The system's file dialogs cannot be driven, so they answer with this path. */
+  async answerFileDialogs(path: string): Promise<void> {
+    await this.app.evaluate(({ dialog }, filePath) => {
+      const answer = async () => ({ canceled: false, filePath, filePaths: [filePath] });
+      Object.assign(dialog, { showOpenDialog: answer, showSaveDialog: answer });
+    }, path);
+  }
+
   async changeSettings(
     edit: (field: (label: string) => Locator, dialog: Locator) => Promise<unknown>,
   ): Promise<void> {

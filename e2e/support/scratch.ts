@@ -20,6 +20,7 @@ export class Scratch {
   readonly home = join(this.root, 'home');
   readonly bin = join(this.root, 'bin');
   readonly data = join(this.root, 'data');
+  readonly claudeFolder = join(this.home, '.claude');
   readonly project: string;
   readonly env: Record<string, string>;
 
@@ -62,6 +63,17 @@ export class Scratch {
   write(relative: string, content: string | Uint8Array): void {
     mkdirSync(dirname(this.path(relative)), { recursive: true });
     writeFileSync(this.path(relative), content);
+  }
+
+  /** Answers the questions that the CLI's terminal UI asks on its first run. */
+  skipOnboarding(): void {
+    const projects = { [this.project]: { hasTrustDialogAccepted: true } };
+    const answers = {
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: ['dummy'] },
+      projects,
+    };
+    writeFileSync(join(this.home, '.claude.json'), JSON.stringify(answers));
   }
 
   /** Gives the project an MCP server named "charts". */

@@ -12,6 +12,7 @@ export function openDataFolder(root: string) {
     root,
     runs,
     journal: join(root, 'journal.db'),
+    searchIndex: join(root, 'search.db'),
     rawStreams: join(root, 'raw-streams'),
     log: join(root, 'parley.log'),
   };

@@ -15,7 +15,10 @@ import { endLeftoverRuns } from './terminal/leftovers.ts';
 import { AppWindow } from './window/app-window.ts';
 import { installMenu } from './window/menu.ts';
 import { registerPageScheme, servePage } from './window/page.ts';
+import { threadsFor } from './workspace/threads.ts';
 import { Workspace } from './workspace/workspace.ts';
+
+const LAUNCH_MS = 150;
 
 const folders = openDataFolder(app.getPath('userData'));
 const logError = errorLog(folders.log);
@@ -30,6 +33,7 @@ async function start(paths: string[]): Promise<void> {
   const opening = Workspace.open({
     folders,
     journal: startJournal(folders.journal),
+    threads: threadsFor(folders),
     label: app.commandLine.getSwitchValue('label') || null,
     push: (push) => window.push(push),
     isWindowInSight: () => window.isInSight,
@@ -43,7 +47,7 @@ async function start(paths: string[]): Promise<void> {
     const workspace = await opened;
     for (const path of wanted)
       await workspace
-        ?.openFolder(path)
+        ?.openPath(path)
         .catch((error: unknown) => window.deliver({ type: 'toast', text: toAssistantError(error).message }));
   }
   async function openAndShow(wanted: readonly string[]): Promise<void> {
@@ -79,7 +83,14 @@ function connect(workspace: Workspace, window: AppWindow): void {
   window.state = preferences.get('window');
   window.on('moved', (state) => void preferences.set('window', state).catch(logError));
   window.on('focus', () => void workspace.markShownAsRead());
-  window.on('closed', () => chats.detachAll());
+  window.on('closed', () => workspace.detachAll());
+  // Not before the window has drawn its first chat.
+  window.once('listening', () =>
+    setTimeout(() => {
+      workspace.library.scan();
+      window.on('focus', () => workspace.library.scan());
+    }, LAUNCH_MS),
+  );
   manageQuitting(workspace, window, logError);
   stayAwakeWhileWorking(chats);
   callForAttention(workspace, (id) => {

@@ -1,6 +1,6 @@
 export interface Command {
   readonly title: string;
-  readonly menu: 'App' | 'File' | 'View' | 'Chat';
+  readonly menu: 'App' | 'File' | 'Find' | 'View' | 'Chat';
   /** In Electron's accelerator syntax. */
   readonly shortcut?: string;
 }
@@ -10,6 +10,15 @@ export const COMMANDS = {
   openSettings: { title: 'Settings…', menu: 'App', shortcut: 'CmdOrCtrl+,' },
   newChat: { title: 'New Chat', menu: 'File', shortcut: 'CmdOrCtrl+N' },
   openFolder: { title: 'Open Folder…', menu: 'File', shortcut: 'CmdOrCtrl+O' },
+  openTranscript: { title: 'Open Transcript…', menu: 'File' },
+  exportMarkdown: { title: 'Export as Markdown…', menu: 'File' },
+  exportJSONL: { title: 'Export as JSONL…', menu: 'File' },
+  find: { title: 'Find in Chat…', menu: 'Find', shortcut: 'CmdOrCtrl+F' },
+  findNext: { title: 'Find Next', menu: 'Find', shortcut: 'CmdOrCtrl+G' },
+  findPrevious: { title: 'Find Previous', menu: 'Find', shortcut: 'CmdOrCtrl+Shift+G' },
+  search: { title: 'Search All Chats…', menu: 'Find', shortcut: 'CmdOrCtrl+Shift+F' },
+  outline: { title: 'Go to Prompt…', menu: 'Find', shortcut: 'CmdOrCtrl+Shift+O' },
+  toggleShell: { title: 'Show or Hide Shell', menu: 'View', shortcut: 'CmdOrCtrl+T' },
   openPalette: { title: 'Go to Chat or Command…', menu: 'View', shortcut: 'CmdOrCtrl+K' },
   toggleSidebar: { title: 'Show or Hide Sidebar', menu: 'View', shortcut: 'CmdOrCtrl+B' },
   toggleArchived: { title: 'Show or Hide Archived Chats', menu: 'View' },
@@ -27,6 +36,8 @@ export const COMMANDS = {
   focusRequest: { title: 'Go to Request', menu: 'Chat', shortcut: 'CmdOrCtrl+Shift+A' },
   allow: { title: 'Allow Request', menu: 'Chat', shortcut: 'CmdOrCtrl+Shift+Y' },
   deny: { title: 'Deny Request', menu: 'Chat', shortcut: 'CmdOrCtrl+Shift+N' },
+  openAsTerminal: { title: 'Open as Terminal', menu: 'Chat', shortcut: 'CmdOrCtrl+Shift+T' },
+  openAsChat: { title: 'Open as Chat', menu: 'Chat', shortcut: 'CmdOrCtrl+Shift+D' },
   renameChat: { title: 'Rename Chat', menu: 'Chat' },
   togglePinned: { title: 'Pin or Unpin Chat', menu: 'Chat' },
   toggleChatArchived: { title: 'Archive or Unarchive Chat', menu: 'Chat' },

@@ -1,28 +1,40 @@
 // All that crosses between main and the window. The window imports only types from here.
 import {
   AgentInput,
-  type AgentKind,
-  type AgentStreamEvent,
+  AgentKind,
   ApprovalDecision,
   ApprovalID,
-  type AssistantError,
-  type ChatHead,
   ChatOptions,
-  type DiffHunk,
+  MAX_QUERY_LENGTH,
+  PASSAGE_KINDS,
   SessionID,
   ToolCallID,
   TurnID,
+  type AgentStreamEvent,
+  type AssistantError,
+  type ChatHead,
+  type DiffHunk,
 } from '@parley/agent-chat';
 import type { AgentProfile } from '@parley/agent-chat/agents';
 import { z } from 'zod';
 import { ChatView } from './chat-view.ts';
 import type { CommandID } from './commands.ts';
+import type { FindResult, OutlineEntry, SearchPage } from './found.ts';
 import { Settings } from './settings.ts';
+import type { TerminalID } from './terminal.ts';
 
 const nothing = z.object({});
 const chat = z.object({ chatID: SessionID });
 
 const prompt = chat.extend({ commandID: z.string(), input: z.array(AgentInput).nonempty() });
+
+const terminal = z.object({ id: z.templateLiteral([z.enum(['shell', 'agent', 'signIn']), '/', z.string()]) });
+const sizedTerminal = terminal.extend({ columns: z.int().min(2).max(2000), rows: z.int().min(1).max(2000) });
+const query = z
+  .string()
+  .min(1)
+  .max(MAX_QUERY_LENGTH)
+  .regex(/^[^\0\n]*$/, 'A query is one line of text.');
 
 export const REQUESTS = {
   workspace: nothing,
@@ -43,7 +55,7 @@ export const REQUESTS = {
   revealData: nothing,
   retryStorage: nothing,
 
-  attach: chat.extend({ at: z.enum(['position', 'start', 'end']) }),
+  attach: chat.extend({ at: z.enum(['position', 'start', 'end']).or(z.object({ turnID: TurnID })) }),
   detach: chat,
   loadTurns: chat.extend({ turnID: TurnID, side: z.enum(['earlier', 'later']), cut: z.number().nullable() }),
   saveView: chat.extend({ view: ChatView }),
@@ -69,6 +81,37 @@ export const REQUESTS = {
   saveFile: z.object({ name: z.string(), text: z.string() }),
   previewEdit: chat.extend({ approvalID: ApprovalID }),
   fullOutput: chat.extend({ toolCallID: ToolCallID, isStartEnough: z.boolean().optional() }),
+  pickTranscripts: nothing,
+  openPath: z.object({ path: z.string().startsWith('/') }),
+  exportChat: chat.extend({ format: z.enum(['md', 'jsonl']) }),
+  outline: chat,
+  find: chat.extend({
+    query,
+    /** A match by its number, which wraps round, or the first from a place on. */
+    target: z.union([
+      z.object({ index: z.int() }),
+      z.object({ turnID: TurnID, passageKey: z.string().optional(), offset: z.int().optional() }),
+    ]),
+  }),
+  prepareSearch: nothing,
+  search: z.object({
+    query,
+    kind: z.enum(PASSAGE_KINDS).nullable(),
+    folder: z.string().nullable(),
+    cursor: z.int().nullable(),
+  }),
+
+  openShell: chat,
+  openAsTerminal: chat.extend({ command: z.string().startsWith('/').nullable(), mayEndWork: z.boolean() }),
+  openAsChat: chat.extend({ mayEndWork: z.boolean() }),
+  signIn: z.object({ kind: AgentKind }),
+  attachTerminal: sizedTerminal,
+  detachTerminal: terminal,
+  resizeTerminal: sizedTerminal,
+  writeTerminal: terminal.extend({ text: z.string() }),
+  terminalDrawn: terminal.extend({ bytes: z.int() }),
+  endTerminal: terminal,
+
   openLink: z.object({ url: z.string() }),
   openFile: chat.extend({ path: z.string(), line: z.number().int().positive().nullable() }),
 };
@@ -89,7 +132,15 @@ interface Results {
   traffic: { lines: TrafficLine[]; oldest: number };
   previewEdit: DiffHunk[];
   fullOutput: string;
+  outline: JSONOf<OutlineEntry[]>;
+  find: FindResult;
+  search: SearchPage;
+  /** False if nothing was done, because it would end work. */
+  openAsTerminal: boolean;
+  openAsChat: boolean;
 }
+
+export type ExportFormat = Payload<'exportChat'>['format'];
 
 export type RequestName = keyof typeof REQUESTS;
 export type Payload<Name extends RequestName> = z.infer<(typeof REQUESTS)[Name]>;
@@ -119,6 +170,16 @@ export interface Workspace {
   /** From `--label`. */
   readonly label: string | null;
   readonly storageError: AssistantError | null;
+  readonly terminals: readonly TerminalID[];
+  readonly importProgress: Progress | null;
+  readonly indexProgress: Progress | null;
+  /** Goes up when a search might find more. */
+  readonly indexVersion: number;
+}
+
+export interface Progress {
+  readonly done: number;
+  readonly total: number;
 }
 
 export type AgentDetection = { readonly kind: AgentKind } & (
@@ -155,7 +216,13 @@ export interface Snapshot extends Omit<StoredPage, 'hasMore'> {
 /** Snapshots and pages travel with the batches, on one channel, so that their order is certain. */
 export type ChatUpdate =
   | { readonly type: 'attached'; readonly at: Payload<'attach'>['at']; readonly snapshot: Snapshot }
-  | { readonly type: 'batch'; readonly firstSeq: number; readonly events: JSONOf<AgentStreamEvent[]> }
+  // With no events, the window should attach again.
+  | {
+      readonly type: 'batch';
+      readonly firstSeq: number;
+      readonly lastSeq: number;
+      readonly events: JSONOf<AgentStreamEvent[]> | null;
+    }
   | { readonly type: 'page'; readonly asked: PageRequest; readonly page: StoredPage };
 
 export type PageRequest = Omit<Payload<'loadTurns'>, 'chatID'>;
@@ -165,11 +232,19 @@ export type Push =
   | { readonly type: 'chatChanged'; readonly summary: ChatSummary }
   | { readonly type: 'chatRemoved'; readonly chatID: SessionID }
   | { readonly type: 'workspaceChanged'; readonly change: Partial<Omit<Workspace, 'chats'>> }
+  | {
+      readonly type: 'terminalOutput';
+      readonly id: TerminalID;
+      readonly data: Uint8Array | string;
+      readonly isWhole: boolean;
+    }
   | { readonly type: 'command'; readonly id: CommandID }
   | { readonly type: 'toast'; readonly text: string };
 
 export interface Bridge {
   readonly isMac: boolean;
+  /** Empty for a file that is not on disk. */
+  pathOf(file: File): string;
   /** The answer to `workspace`, which is asked before the page's own script has loaded. */
   firstAnswer(): Promise<Response<Result<'workspace'>>>;
   request<Name extends RequestName>(name: Name, payload: Payload<Name>): Promise<Response<Result<Name>>>;

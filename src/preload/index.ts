@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { PUSH_CHANNEL, REQUEST_CHANNEL } from './channels.ts';
 import type { Bridge, Push } from './contract.ts';
 
@@ -11,6 +11,7 @@ const firstAnswer = request('workspace', {});
 
 const bridge: Bridge = {
   isMac: process.platform === 'darwin',
+  pathOf: (file) => webUtils.getPathForFile(file),
   firstAnswer: () => firstAnswer,
   request,
   onPush(listener) {

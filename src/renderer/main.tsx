@@ -2,6 +2,7 @@ import './ui/theme.css';
 import './ui/base.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/app.tsx';
+import { openDroppedTranscripts } from './app/drop-transcripts.ts';
 import { warmUp } from './app/warm-up.ts';
 import { listenForCommands } from './commands/listen.ts';
 import { loadWorkspace } from './workspace/store.ts';
@@ -10,6 +11,7 @@ import { loadWorkspace } from './workspace/store.ts';
 const LAUNCH_MS = 200;
 
 listenForCommands();
+openDroppedTranscripts();
 void loadWorkspace().then(() => setTimeout(warmUp, LAUNCH_MS));
 
 const root = document.getElementById('root');

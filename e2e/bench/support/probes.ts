@@ -66,7 +66,7 @@ export async function responseTime(
       time: new Promise<number>((resolve) => {
         let start = NaN;
         const listening = new AbortController();
-        for (const type of ['click', 'keydown'])
+        for (const type of ['click', 'keydown', 'beforeinput'])
           addEventListener(type, (event) => (start = event.timeStamp), {
             capture: true,
             signal: listening.signal,

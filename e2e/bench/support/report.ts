@@ -33,6 +33,10 @@ export class Report {
     ) as Record<Name, number>;
   }
 
+  figure(name: string, value: number, unit: string): void {
+    this.#row(name, format(value, unit), '', '', null);
+  }
+
   limit(name: string, value: number, unit: string, most: number): void {
     this.#row(name, format(value, unit), '', `≤ ${format(most, unit)}`, value <= most);
   }

@@ -12,6 +12,8 @@ export * from './reducer/merge-deltas.ts';
 export * from './reducer/pages.ts';
 export * from './reducer/runner.ts';
 export * from './reducer/state.ts';
+export * from './search/passages.ts';
+export * from './search/pattern.ts';
 export * from './session/agent-chat-session.ts';
 export * from './session/agent-error.ts';
 export * from './session/dialogue-session-factory.ts';
@@ -22,3 +24,7 @@ export * from './session/terminal-session.ts';
 export * from './tools/file-diff.ts';
 export { LineFramer } from './session/line-framer.ts';
 export { isUnfinished } from './reducer/settle.ts';
+export * from './tools/plain-text.ts';
+
+export * from './tools/tool-text.ts';
+export { toolCallOf } from './reducer/tool-calls.ts';

@@ -2,19 +2,28 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
-import { type AgentChatSession, AgentError, type ChatHead, toAssistantError } from '@parley/agent-chat';
 import {
-  type AgentDefinition,
+  AgentError,
+  AgentKind,
+  SessionID,
+  toAssistantError,
+  type AgentChatSession,
+  type ChatHead,
+} from '@parley/agent-chat';
+import {
   agentOfKind,
   AGENTS,
   createDialogueSessionFactory,
+  type AgentDefinition,
+  type Invocation,
+  type LaunchOptions,
 } from '@parley/agent-chat/agents';
 import parseArguments from 'string-argv';
 import type { AgentDetection, ChatSummary } from '../../preload/contract.ts';
 import { AgentSettings, type Settings } from '../../preload/settings.ts';
 import type { DataFolder } from '../data-folder.ts';
 import { fileTap } from '../terminal/file-tap.ts';
-import { PtyTerminal, type Tap } from '../terminal/pty-terminal.ts';
+import { PtyTerminal, type Launch, type Tap } from '../terminal/pty-terminal.ts';
 import { agentEnvironment, type Environment, readLoginEnvironment } from './environment.ts';
 import { findInstallation, probe } from './installation.ts';
 
@@ -23,6 +32,9 @@ export interface AgentRun {
   readonly session: AgentChatSession;
   readonly terminal: Pick<PtyTerminal, 'noteProcesses' | 'hasDetachedProcesses'>;
 }
+
+/** Hears of a session before its process starts. */
+type Claim = (sessionID: string, chatID: SessionID) => Promise<void>;
 
 const dialogueSessionFactory = createDialogueSessionFactory({
   now: Date.now,
@@ -48,30 +60,22 @@ export class Launcher {
   readonly #folders: DataFolder;
   readonly #settings: () => Settings;
   readonly #onError: (error: Error) => void;
+  readonly #claim: Claim;
   #loginEnvironment: ReturnType<typeof readLoginEnvironment> | null = null;
 
-  constructor(folders: DataFolder, settings: () => Settings, onError: (error: Error) => void) {
+  constructor(folders: DataFolder, settings: () => Settings, claim: Claim, onError: (error: Error) => void) {
+    this.#claim = claim;
     this.#folders = folders;
     this.#settings = settings;
     this.#onError = onError;
   }
 
-  async prepare({ id, folder, agentKind }: ChatSummary, head: ChatHead, tap: Tap): Promise<AgentRun> {
-    const agent = agentOfKind(agentKind);
-    const { path, env, settings } = await this.#locate(agent);
-    const launch = agent.launch({
-      resume: head.sessionInit?.agentSessionID ?? null,
-      model: head.configuration.modelChoice || settings.model.trim() || null,
-      permissionMode: head.configuration.permissionMode ?? settings.permissionMode,
-    });
+  async prepare(summary: ChatSummary, head: ChatHead, tap: Tap): Promise<AgentRun> {
+    const { id, agentKind } = summary;
     const terminal = new PtyTerminal(
-      // Ours come last, so that they win where the two disagree.
-      {
-        executable: path,
-        args: [...parseArguments(settings.args), ...launch.args],
-        cwd: folder,
-        env: { ...launch.env, ...env },
-      },
+      await this.#launch(summary, head, head.sessionInit?.forkFrom !== undefined, (agent, options) =>
+        agent.launch(options),
+      ),
       this.#folders.runs,
       this.#settings().saveRawStreams
         ? [tap, fileTap(join(this.#folders.rawStreams, id), this.#onError)]
@@ -80,6 +84,25 @@ export class Launcher {
     return {
       session: dialogueSessionFactory(id, terminal, agentKind),
       terminal,
+    };
+  }
+
+  terminalUI(summary: ChatSummary, head: ChatHead, command: string | null): Promise<Launch> {
+    const isNew = !head.sessionInit || head.sessionInit.forkFrom !== undefined;
+    return this.#launch(summary, head, isNew, (agent, options) => agent.launchTerminal(options, command));
+  }
+
+  /** Outside any project, since none need have been trusted yet. */
+  async signIn(kind: AgentKind): Promise<Launch> {
+    const agent = agentOfKind(kind);
+    const { path, env } = await this.#locate(agent);
+    return { executable: path, args: agent.signInArguments, cwd: '/', env };
+  }
+
+  async environmentOf(agent: AgentDefinition): Promise<Environment> {
+    return {
+      ...(await this.environment(agent.disturbingVariables)),
+      ...(parseEnv(this.#settingsOf(agent).env) as Environment),
     };
   }
 
@@ -111,13 +134,34 @@ export class Launcher {
     );
   }
 
-  async #locate(agent: AgentDefinition) {
-    const settings = this.#settings().agents[agent.profile.kind] ?? AgentSettings.parse({});
+  async #launch(
+    { id, folder, agentKind }: ChatSummary,
+    { sessionInit, configuration }: ChatHead,
+    namesSession: boolean,
+    invoke: (agent: AgentDefinition, options: LaunchOptions) => Invocation,
+  ): Promise<Launch> {
+    const agent = agentOfKind(agentKind);
+    const { path, env, settings } = await this.#locate(agent);
+    const newSessionID = randomUUID();
+    if (namesSession) await this.#claim(newSessionID, id);
+    const invocation = invoke(agent, {
+      resume: sessionInit?.agentSessionID ?? null,
+      forkFrom: sessionInit?.forkFrom ?? null,
+      newSessionID,
+      model: configuration.modelChoice || settings.model.trim() || null,
+      permissionMode: configuration.permissionMode ?? settings.permissionMode,
+    });
+    // Ours come last, so that they win where the two disagree.
+    const args = [...parseArguments(settings.args), ...invocation.args];
+    return { executable: path, args, cwd: folder, env: { ...invocation.env, ...env } };
+  }
 
-    const env = {
-      ...(await this.environment(agent.disturbingVariables)),
-      ...(parseEnv(settings.env) as Environment),
-    };
+  #settingsOf({ profile }: AgentDefinition): AgentSettings {
+    return this.#settings().agents[profile.kind] ?? AgentSettings.parse({});
+  }
+
+  async #locate(agent: AgentDefinition) {
+    const [settings, env] = [this.#settingsOf(agent), await this.environmentOf(agent)];
     try {
       return { ...(await findInstallation(agent, settings.path, env)), env, settings };
     } catch (error) {

@@ -1,16 +1,16 @@
 import {
-  type AgentChatSession,
   AgentError,
-  type AgentStreamEvent,
-  type AssistantError,
-  type ChatHead,
+  AgentSessionID,
   isBusy,
   toAssistantError,
+  type AgentChatSession,
+  type AgentStreamEvent,
+  type AssistantError,
 } from '@parley/agent-chat';
 import type { AgentRun } from '../agents/launcher.ts';
 import { isLive } from '../journal/batch.ts';
 import type { ChatLog } from './chat-log.ts';
-import { ProcessWatch } from './process-watch.ts';
+import { ProcessWatch } from '../terminal/process-watch.ts';
 
 /** Generous, because hooks and MCP servers start first. */
 export const START_DEADLINE_MS = 60_000;
@@ -31,7 +31,9 @@ interface Running {
 
 export interface ChatAgentDependencies {
   readonly log: ChatLog;
-  readonly prepare: (head: ChatHead) => Promise<AgentRun>;
+  readonly prepare: () => Promise<AgentRun>;
+  readonly sessionNamed: (id: AgentSessionID) => void;
+  readonly exited: () => void;
   /** Called after each group of events, and when the process has gone. */
   readonly changed: () => void;
 }
@@ -74,6 +76,14 @@ export class ChatAgent {
     this.#isOutdated = false;
     // One that has never had a prompt has nothing to lose.
     await (this.#dependencies.log.head.lastTurnID ? this.#endIfIdle(this.#running) : this.end(null));
+  }
+
+  /** Whether ending the process would end something: a turn, a task, an alarm, or a server that it left running. */
+  async holdsWork(): Promise<boolean> {
+    if (!this.#running) return false;
+    const hasDetachedProcesses = await this.#running.run.terminal.hasDetachedProcesses().catch(() => true);
+    const { head } = this.#dependencies.log;
+    return hasDetachedProcesses || isLive(head) || head.configuration.hasScheduledWork === true;
   }
 
   /** Asks the agent to stop, and ends its process if it has not by the deadline. */
@@ -126,7 +136,7 @@ export class ChatAgent {
 
   async #launch(): Promise<AgentChatSession> {
     this.#isOutdated = false;
-    const run = await this.#dependencies.prepare(this.#dependencies.log.head);
+    const run = await this.#dependencies.prepare();
     const { session } = run;
     const ended = Promise.withResolvers<void>();
     const running: Running = { run, ended: ended.promise, ending: null };
@@ -161,7 +171,7 @@ export class ChatAgent {
   }
 
   async #follow(running: Running): Promise<void> {
-    const { log, changed } = this.#dependencies;
+    const { log, changed, sessionNamed, exited } = this.#dependencies;
     this.#idleTimer = setTimeout(() => void this.#endIfIdle(running), IDLE_DEADLINE_MS).unref();
     const watch = new ProcessWatch(
       () => running.run.terminal.noteProcesses(),
@@ -170,6 +180,11 @@ export class ChatAgent {
     for await (const events of running.run.session.transcript.batches()) {
       for (const event of events) {
         watch.saw(event);
+        if (
+          event.type === 'sessionInit' &&
+          event.info.agentSessionID !== log.head.sessionInit?.agentSessionID
+        )
+          sessionNamed(event.info.agentSessionID);
         if (event.type === 'terminated') this.#readySession = null;
         log.record(withEnding(event, running.ending));
         // A new process is sure to see the credentials that the user now goes to get.
@@ -184,14 +199,13 @@ export class ChatAgent {
     clearTimeout(this.#idleTimer);
     this.#running = null;
     changed();
+    exited();
   }
 
   async #endIfIdle(running: Running): Promise<void> {
-    const hasDetachedProcesses = await running.run.terminal.hasDetachedProcesses().catch(() => true);
+    const holdsWork = await this.holdsWork();
     if (this.#running !== running) return;
-    const { head } = this.#dependencies.log;
-    if (hasDetachedProcesses || isLive(head) || head.configuration.hasScheduledWork)
-      this.#idleTimer?.refresh();
+    if (holdsWork) this.#idleTimer?.refresh();
     else await this.end(null);
   }
 }

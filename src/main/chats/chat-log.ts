@@ -1,6 +1,6 @@
 import { type AgentStreamEvent, appendMerged, type ChatHead, reduceHead } from '@parley/agent-chat';
 import type { ChatSummary, ChatUpdate } from '../../preload/contract.ts';
-import { isLive, toRows } from '../journal/batch.ts';
+import { isLive, toRows, type Rows } from '../journal/batch.ts';
 import type { Journal } from '../journal/journal.ts';
 import { summarize } from './summary.ts';
 
@@ -17,6 +17,14 @@ const URGENT = new Set<AgentStreamEvent['type']>([
   'sessionEnd',
   'terminated',
 ]);
+
+export interface ImportedEvents {
+  readonly rows: Rows;
+  /** Those of them that count for the head. */
+  readonly headEvents: readonly AgentStreamEvent[];
+  /** For the window. Null where it should take a new snapshot. */
+  readonly json: string | null;
+}
 
 export interface ChatLogListener {
   isInSight(): boolean;
@@ -88,6 +96,33 @@ export class ChatLog {
     return (this.#writing = this.#writing.then(() => this.#write()));
   }
 
+  /** Stores what happened outside Parley. If that fails nothing has changed, since the source still has it. */
+  absorb(imported: ImportedEvents, change: Partial<ChatSummary>): Promise<void> {
+    const absorbing = this.flush().then(() => this.#absorb(imported, change));
+    this.#writing = absorbing.catch(() => {});
+    return absorbing;
+  }
+
+  async #absorb({ rows, headEvents, json }: ImportedEvents, change: Partial<ChatSummary>): Promise<void> {
+    const stored = this.#stored;
+    const [head, summary] = [headEvents.reduce(reduceHead, stored.head), { ...stored.summary, ...change }];
+    const [firstSeq, lastSeq] = [stored.seq + 1, stored.seq + rows.events.length];
+    await this.#journal.append({
+      ...rows,
+      chatID: summary.id,
+      firstSeq,
+      head: { json: JSON.stringify(head), isLive: isLive(head) },
+      summary,
+    });
+    this.#head = headEvents.reduce(reduceHead, this.#head);
+    this.#summary = this.#summary === stored.summary ? summary : { ...this.#summary, ...change };
+    this.#stored = { head, summary, seq: lastSeq };
+    this.#listener.stored(
+      lastSeq < firstSeq ? null : { type: 'batch', firstSeq, lastSeq, events: json },
+      summary,
+    );
+  }
+
   #schedule(isUrgent: boolean): void {
     if (this.#hasFailed || this.#isFlushScheduled) return;
     const wait = isUrgent ? 0 : this.#lastWriteAt + BATCH_INTERVAL_MS - performance.now();
@@ -126,7 +161,12 @@ export class ChatLog {
       update =
         events.length === 0
           ? null
-          : { type: 'batch', firstSeq, events: `[${rows.events.map(({ json }) => json).join(',')}]` };
+          : {
+              type: 'batch',
+              firstSeq,
+              lastSeq: stored.seq + events.length,
+              events: `[${rows.events.map(({ json }) => json).join(',')}]`,
+            };
     } catch (error) {
       this.#pending = [...events, ...this.#pending];
       this.#hasFailed = true;

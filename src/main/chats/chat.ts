@@ -1,21 +1,21 @@
 import { existsSync } from 'node:fs';
 import {
   AgentError,
+  AgentSessionID,
+  closingEvents,
+  isBusy,
+  isQueueMoving,
+  RecentIDs,
+  SessionID,
+  toAssistantError,
   type AgentInput,
   type ApprovalDecision,
   type ApprovalID,
   type AssistantError,
-  type ChatHead,
   type ChatOptions,
-  closingEvents,
   type EventBody,
-  isBusy,
-  isQueueMoving,
-  RecentIDs,
-  toAssistantError,
 } from '@parley/agent-chat';
 import { agentOfKind } from '@parley/agent-chat/agents';
-import type { ChatSummary } from '../../preload/contract.ts';
 import type { AgentRun } from '../agents/launcher.ts';
 import type { Tap } from '../terminal/pty-terminal.ts';
 import { Traffic } from '../terminal/traffic.ts';
@@ -23,7 +23,11 @@ import { ChatAgent } from './chat-agent.ts';
 import type { ChatLog } from './chat-log.ts';
 
 export interface ChatDependencies {
-  prepare(summary: ChatSummary, head: ChatHead, tap: Tap): Promise<AgentRun>;
+  prepare(log: ChatLog, tap: Tap): Promise<AgentRun>;
+  sessionNamed(sessionID: AgentSessionID, chatID: SessionID): void;
+  agentExited(): void;
+  /** Whether the agent's own terminal UI has the chat's session. */
+  isInTerminal(id: SessionID): boolean;
   isTrusted(folder: string): boolean;
   costLimitUSD(): number | null;
   storageError(): AssistantError | null;
@@ -47,7 +51,12 @@ export class Chat {
     this.#dependencies = dependencies;
     this.agent = new ChatAgent({
       log,
-      prepare: (head) => dependencies.prepare(log.summary, head, this.traffic.tap()),
+      prepare: () => {
+        this.#checkOwnsSession();
+        return dependencies.prepare(log, this.traffic.tap());
+      },
+      sessionNamed: (id) => dependencies.sessionNamed(id, log.summary.id),
+      exited: () => dependencies.agentExited(),
       changed: () => void this.#deliverNext(),
     });
   }
@@ -205,8 +214,14 @@ export class Chat {
     throw new AgentError({ kind: 'folderMissing', message: `The folder ${folder} no longer exists.` });
   }
 
+  #checkOwnsSession(): void {
+    if (this.#dependencies.isInTerminal(this.log.summary.id))
+      throw new AgentError({ kind: 'refused', message: 'This chat is open as a terminal.' });
+  }
+
   #checkCanSend(): void {
     this.checkCanRun();
+    this.#checkOwnsSession();
     const [limit, spent] = [this.#dependencies.costLimitUSD(), this.log.head.costUSD];
     if (limit === null || spent === null || spent < limit || this.#isLimitWaived) return;
     throw new AgentError({

@@ -77,7 +77,10 @@ async function setUp({ database = new Database(':memory:'), ...overrides } = {})
     isInSight: () => false,
     costLimitUSD: () => null,
     eraseFiles: async () => {},
-    async prepare(_, head) {
+    isInTerminal: () => false,
+    sessionNamed() {},
+    agentExited() {},
+    async prepare({ head }) {
       const session = Object.assign(new FakeSession(), { resumed: head.sessionInit?.agentSessionID });
       world.adjust(session);
       sessions.push(session);

@@ -95,17 +95,18 @@ export class Chats extends EventEmitter<ChatsEvents> {
       await log.changeSummary({ updatedAt: Date.now() });
       return id;
     }
+    return this.add({ folder, agentKind, title: null, updatedAt: Date.now() });
+  }
+
+  async add(fields: Pick<ChatSummary, 'folder' | 'agentKind' | 'title' | 'updatedAt'>): Promise<SessionID> {
     const id = SessionID.parse(randomUUID());
     const summary: ChatSummary = {
+      ...fields,
       id,
-      folder,
-      agentKind,
-      title: null,
       activity: 'idle',
       isUnread: false,
       isPinned: false,
       isArchived: false,
-      updatedAt: Date.now(),
     };
     await this.#journal.createChat(summary, JSON.stringify(EMPTY_HEAD));
     this.#publish(summary);
@@ -175,17 +176,17 @@ export class Chats extends EventEmitter<ChatsEvents> {
     ending: Parameters<Chat['halt']>[0],
   ): Promise<void> {
     await Promise.all(
-      (await this.#loadedChats()).filter(({ log }) => isWanted(log.summary)).map((chat) => chat.halt(ending)),
+      (await this.loaded()).filter(({ log }) => isWanted(log.summary)).map((chat) => chat.halt(ending)),
     );
   }
 
   async retireAgents(): Promise<void> {
-    await Promise.all((await this.#loadedChats()).map(({ agent }) => agent.retire()));
+    await Promise.all((await this.loaded()).map(({ agent }) => agent.retire()));
   }
 
   /** Stores what was held back when the journal failed. */
   async retryStorage(): Promise<void> {
-    const logs = (await this.#loadedChats()).map(({ log }) => log);
+    const logs = (await this.loaded()).map(({ log }) => log);
     await Promise.all(logs.map((log) => log.flush()));
     await Promise.all([...this.#unsavedViews.keys()].map((id) => this.saveView(id, {})));
     if (logs.some((log) => log.hasFailed) || this.#unsavedViews.size > 0) return;
@@ -199,7 +200,7 @@ export class Chats extends EventEmitter<ChatsEvents> {
     await Promise.all([...this.#deleted.keys()].map((id) => this.#erase(id)));
   }
 
-  async #loadedChats(): Promise<Chat[]> {
+  async loaded(): Promise<Chat[]> {
     return (await Promise.allSettled(this.#loaded.values())).flatMap((chat) =>
       chat.status === 'fulfilled' ? chat.value : [],
     );

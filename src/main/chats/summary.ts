@@ -11,7 +11,7 @@ function activityOf(head: ChatHead): ChatSummary['activity'] {
 }
 
 /** The first line of what the user typed, which comes after any attachments. */
-function titleOf(event: AgentStreamEvent): string | null {
+export function titleOf(event: AgentStreamEvent): string | null {
   if (event.type !== 'userMessage') return null;
   const last = event.input.at(-1);
   const text = (last?.type === 'text' ? last.text : (last?.name ?? '')).slice(0, 2000);

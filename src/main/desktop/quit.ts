@@ -6,7 +6,12 @@ import type { Workspace } from '../workspace/workspace.ts';
 async function confirmQuit(working: number): Promise<boolean> {
   const { response } = await dialog.showMessageBox({
     type: 'warning',
-    message: working === 1 ? 'An agent is still working.' : `${working} agents are still working.`,
+    message:
+      working === 0
+        ? 'An agent is open in a terminal.'
+        : working === 1
+          ? 'An agent is still working.'
+          : `${working} agents are still working.`,
     detail: 'Quitting interrupts the work. The chats are kept, and go on from your next message.',
     buttons: ['Quit', 'Keep Working'],
     defaultId: 1,
@@ -27,14 +32,15 @@ export function manageQuitting(
   async function end(): Promise<void> {
     if (phase === 'ending' || phase === 'ended') return;
     phase = 'ending';
-    await Promise.all([workspace.chats.shutDown(), workspace.shellCommands.stopAll()]).catch(logError);
+    await workspace.shutDown().catch(logError);
     phase = 'ended';
     app.quit();
   }
 
   async function askThenEnd(): Promise<void> {
     phase = 'asking';
-    if (workingCount() === 0 || (await confirmQuit(workingCount()))) await end();
+    const isQuiet = workingCount() === 0 && !workspace.screens.ids.some((id) => id.startsWith('agent/'));
+    if (isQuiet || (await confirmQuit(workingCount()))) await end();
     else if (phase === 'asking') phase = 'running';
   }
 

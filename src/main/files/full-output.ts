@@ -1,3 +1,4 @@
+import { readFileSync, statSync } from 'node:fs';
 import type { Body } from '../journal/batch.ts';
 import { readText } from './read-text.ts';
 
@@ -15,4 +16,14 @@ export async function fullOutput(body: Body | undefined, isStartEnough = false):
       ? new Error(`The agent has deleted the whole output, which was at ${body.path}.`)
       : error;
   });
+}
+
+/** For a thread that may wait. Null if the file has gone, or is over the limit. */
+export function readOutputFile(path: string): string | null {
+  try {
+    const info = statSync(path);
+    return info.isFile() && info.size <= MAX_OUTPUT_MEBIBYTES * 2 ** 20 ? readFileSync(path, 'utf8') : null;
+  } catch {
+    return null;
+  }
 }

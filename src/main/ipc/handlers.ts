@@ -17,7 +17,7 @@ import type { Handlers } from './serve.ts';
 const PROMPTS_REMEMBERED = 200;
 
 export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Handlers, 'revealData'> {
-  const { chats } = workspace;
+  const { chats, screens, terminals, search } = workspace;
   const withChat =
     <Payload extends { chatID: SessionID }, Result>(
       act: (chat: Chat, payload: Payload) => Result | Promise<Result>,
@@ -36,7 +36,7 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
   return {
     workspace() {
       // Only a page that has just loaded asks for this.
-      chats.detachAll();
+      workspace.detachAll();
       // Nobody is left to take their output.
       void workspace.shellCommands.stopAll();
       window.pageIsListening();
@@ -49,7 +49,10 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
     newChatBeside: ({ chatID }) => workspace.openFolder(workspace.folderOf(chatID)),
     showChat: ({ chatID }) => workspace.noteShown(chatID),
     changeChat: withChat((chat, { change }) => chat.log.changeSummary(change)),
-    deleteChat: ({ chatID }) => chats.delete(chatID),
+    async deleteChat({ chatID }) {
+      await terminals.endOfChats(chatID);
+      await chats.delete(chatID);
+    },
     async undoDelete({ chatID }) {
       await chats.undoDelete(chatID);
       await workspace.reveal(chatID);
@@ -107,6 +110,40 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
     ),
     fullOutput: async ({ chatID, toolCallID, isStartEnough }) =>
       fullOutput(await workspace.journal.body(chatID, toolCallID), isStartEnough),
+    async pickTranscripts() {
+      for (const path of await window.pickTranscripts()) await workspace.openPath(path);
+    },
+    openPath: ({ path }) => workspace.openPath(path),
+    async exportChat({ chatID, format }) {
+      const name = (chats.summary(chatID)?.title ?? 'Chat')
+        .replace(/[/:\\\p{Cc}]|^\./gu, ' ')
+        .trim()
+        .slice(0, 60)
+        .toWellFormed();
+      const path = await window.pickFileToSave(`${name}.${format}`);
+      if (path) await workspace.export(chatID, format, path);
+    },
+    outline: ({ chatID }) => workspace.journal.outline(chatID),
+    find: (payload) => search.find(payload),
+    prepareSearch: () => search.prepare(),
+    search({ folder, ...asked }) {
+      const chatIDs =
+        folder === null ? null : chats.summaries.flatMap((chat) => (chat.folder === folder ? chat.id : []));
+      return search.search({ ...asked, chatIDs });
+    },
+
+    openShell: ({ chatID }) => terminals.openShell(chatID),
+    openAsTerminal: ({ chatID, command, mayEndWork }) =>
+      terminals.openAsTerminal(chatID, command, mayEndWork),
+    openAsChat: ({ chatID, mayEndWork }) => terminals.openAsChat(chatID, mayEndWork),
+    signIn: ({ kind }) => terminals.signIn(kind),
+    attachTerminal: ({ id, columns, rows }) => screens.attach(id, columns, rows),
+    detachTerminal: ({ id }) => screens.use(id, (screen) => screen.detach()),
+    resizeTerminal: ({ id, columns, rows }) => screens.use(id, (screen) => screen.resize(columns, rows)),
+    writeTerminal: ({ id, text }) => screens.use(id, (screen) => screen.write(text)),
+    terminalDrawn: ({ id, bytes }) => screens.use(id, (screen) => screen.drawn(bytes)),
+    endTerminal: ({ id }) => screens.end(id),
+
     openLink: ({ url }) => openLink(url),
     openFile: ({ chatID, path, line }) =>
       openFile(resolve(workspace.folderOf(chatID), path), line, workspace.settings.editor),

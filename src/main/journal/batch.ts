@@ -1,28 +1,45 @@
 import {
-  type AgentStreamEvent,
-  type ChatHead,
+  EMPTY_HEAD,
   hasWork,
   MAX_INLINE_OUTPUT,
+  reduceHead,
+  type AgentStreamEvent,
+  type ChatHead,
   type ToolOutput,
 } from '@parley/agent-chat';
 import type { ChatSummary } from '../../preload/contract.ts';
+import type { SourceProgress } from './sources.ts';
 
 export interface Body {
   readonly text: string | null;
   readonly path: string | null;
 }
 
+/** One event or, with `pack`, several. */
+export interface EventRow {
+  readonly turnID: string | null;
+  readonly json: string;
+  readonly pack?: { readonly data: Uint8Array; readonly size: number };
+}
+
 /** One atomic write to a chat. */
 export interface Batch {
   readonly chatID: string;
   readonly firstSeq: number;
-  readonly events: readonly { readonly turnID: string | null; readonly json: string }[];
+  readonly events: readonly EventRow[];
   readonly newTurns: readonly { readonly id: string; readonly parentID: string | null }[];
   readonly bodies: readonly (Body & { readonly toolCallID: string })[];
+  /** The chat's last turn, if there was a rewind. */
+  readonly leaf: { readonly id: string | null } | null;
+  /** The agent's sessions that the chat's own process has used. */
+  readonly sessionIDs: readonly string[];
+  readonly source?: SourceProgress;
   /** Null where unchanged. */
   readonly head: { readonly json: string; readonly isLive: boolean } | null;
   readonly summary: ChatSummary | null;
 }
+
+export type Rows = Pick<Batch, 'events' | 'newTurns' | 'bodies' | 'leaf' | 'sessionIDs' | 'source'>;
 
 export const isLive = (head: ChatHead): boolean => hasWork(head) || head.approvals.length > 0;
 
@@ -30,7 +47,7 @@ export const isLive = (head: ChatHead): boolean => hasWork(head) || head.approva
 const HEAD_ONLY = new Set<AgentStreamEvent['type']>(['activity', 'contextUsage']);
 
 /** Turns events into rows, moving output that is over the inline limit out of them. */
-export function toRows(events: readonly AgentStreamEvent[]): Pick<Batch, 'events' | 'newTurns' | 'bodies'> {
+export function toRows(events: readonly AgentStreamEvent[]): Rows {
   const bodies: Batch['bodies'][number][] = [];
 
   function inline(toolCallID: string, output: ToolOutput): ToolOutput {
@@ -48,7 +65,12 @@ export function toRows(events: readonly AgentStreamEvent[]): Pick<Batch, 'events
     return event;
   }
 
+  const isRewound = events.some(({ type }) => type === 'rewound');
   return {
+    leaf: isRewound ? { id: events.reduce(reduceHead, EMPTY_HEAD).lastTurnID } : null,
+    sessionIDs: events.flatMap((event) =>
+      event.type === 'sessionInit' && !event.isImported ? event.info.agentSessionID : [],
+    ),
     events: events.map((event) => ({
       turnID: HEAD_ONLY.has(event.type) ? null : event.turnID,
       json: JSON.stringify(slim(event)),

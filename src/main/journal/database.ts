@@ -1,10 +1,12 @@
 import { statSync } from 'node:fs';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { damaged, explain, isDamage } from './errors.ts';
+import { withPacks } from './packs.ts';
 import { APPLICATION_ID, MIGRATIONS } from './schema.ts';
 
 /** Checking reads the whole file. A larger one would delay the launch, so there damage shows when it is first read. */
 const MAX_CHECKED_BYTES = 16 * 1024 * 1024;
+const BUSY_MS = 2000;
 
 /** An open journal at the current version, with prepared statements and errors that name their cause. */
 export class Database {
@@ -12,11 +14,16 @@ export class Database {
   readonly #connection: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
 
-  constructor(path: string, migrations = MIGRATIONS) {
+  /** With no migrations, it only reads a file that another connection has opened. */
+  constructor(path: string, migrations: readonly string[] | 'readOnly' = MIGRATIONS) {
     this.#path = path;
     try {
+      if (migrations === 'readOnly') {
+        this.#connection = withPacks(new DatabaseSync(path, { readOnly: true, timeout: BUSY_MS }));
+        return;
+      }
       const version = inspect(path, migrations.length);
-      this.#connection = new DatabaseSync(path);
+      this.#connection = withPacks(new DatabaseSync(path));
       // In WAL mode, NORMAL loses nothing when the app dies, and at most the last moments when the power does.
       this.#connection.exec(
         'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON',
@@ -58,6 +65,11 @@ export class Database {
       if (this.#connection.isTransaction) this.#connection.exec('ROLLBACK');
       throw error;
     }
+  }
+
+  /** Empties the write-ahead log, which may hold text that has been erased. Readers are brief, and are waited for. */
+  emptyLog(): void {
+    this.exec(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = 0`);
   }
 
   close(): void {

@@ -16,6 +16,9 @@ export function eraseChat(database: Database, chat: number): void {
     database.run(`UPDATE events SET ${blanked('json')} WHERE chat = ?`, chat);
     database.run(`UPDATE bodies SET ${blanked('text')}, ${blanked('path')} WHERE chat = ?`, chat);
 
+    database.run('UPDATE packs SET data = zeroblob(length(data)) WHERE chat = ?', chat);
+    database.run('DELETE FROM saved_rows WHERE chat = ?', chat);
+
     // These rows do move, but are few. Emptying the table zeroes every page that it had.
     const kept = database.all<{ name: string; chat: number; json: string }>(
       'SELECT name, chat, json FROM fields WHERE chat <> ?',
@@ -25,16 +28,17 @@ export function eraseChat(database: Database, chat: number): void {
     for (const row of kept) database.run('INSERT INTO fields VALUES (?, ?, ?)', row.name, row.chat, row.json);
     database.run("UPDATE chats SET state = 'erased' WHERE key = ?", chat);
   });
-  database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  database.emptyLog();
 }
 
 /** Rewrites the whole file, so it is for when nobody is waiting. If it is cut short, the next call does it again. */
 export function reclaimSpace(database: Database): void {
   const [sizes] = database.all<{ erased: number; whole: number }>(
-    `SELECT (SELECT total(size) FROM turns WHERE ${ERASED}) AS erased, page_count * page_size AS whole FROM pragma_page_count, pragma_page_size`,
+    `SELECT total(size) FILTER (WHERE ${ERASED}) AS erased, total(size) AS whole FROM turns`,
   );
-  if (!sizes || sizes.erased < sizes.whole * RECLAIM_FRACTION) return;
-  database.exec(`DELETE FROM events WHERE ${ERASED}; DELETE FROM bodies WHERE ${ERASED}; VACUUM`);
+  if (!sizes || sizes.erased <= sizes.whole * RECLAIM_FRACTION) return;
+  for (const table of ['events', 'packs', 'bodies']) database.exec(`DELETE FROM ${table} WHERE ${ERASED}`);
+  database.exec('VACUUM');
   database.transaction(() =>
     database.exec(`DELETE FROM turns WHERE ${ERASED}; DELETE FROM chats WHERE state = 'erased'`),
   );

@@ -1,8 +1,5 @@
+import type { Across } from '../workers/on-demand-worker.ts';
 import type { JournalStore } from './store.ts';
 
 /** The store as main sees it. Calls are carried out, and answered, in the order in which they were made. */
-export type Journal = {
-  readonly [Name in keyof JournalStore]: (
-    ...args: Parameters<JournalStore[Name]>
-  ) => Promise<ReturnType<JournalStore[Name]>>;
-};
+export type Journal = Across<JournalStore>;

@@ -1,4 +1,5 @@
 import { Database } from './database.ts';
+import { EVENTS_JSON, opensReply } from './packs.ts';
 
 /** A page ends with the turn that takes it past this many characters. Going back, it holds no more than this of one turn. */
 export const PAGE_SIZE = 128 * 1024;
@@ -7,9 +8,6 @@ export const PAGE_SIZE = 128 * 1024;
 const FEW_EVENTS = 8;
 
 export const END = Number.MAX_SAFE_INTEGER;
-
-const opensReply = (json: string): boolean =>
-  json.startsWith('{"type":"messageStarted"') && json.includes('"parentToolUseID":null');
 
 interface Page {
   /** Events as JSON, parted by commas. Turns replay alone, so they come turn by turn, which needs no sorting. */
@@ -23,7 +21,7 @@ interface Page {
 export function pageFrom(database: Database, chat: number, firstTurn: number): Page {
   let [last, size, hasMore] = [firstTurn, 0, false];
   database.find<{ key: number; size: number }>(
-    'SELECT key, size FROM turns WHERE chat = ? AND key >= ? ORDER BY key',
+    'SELECT key, size FROM turns WHERE chat = ? AND key >= ? AND NOT is_abandoned ORDER BY key',
     [chat, firstTurn],
     (turn) => {
       hasMore = size >= PAGE_SIZE;
@@ -32,7 +30,10 @@ export function pageFrom(database: Database, chat: number, firstTurn: number): P
     },
   );
   const [page] = database.all<{ json: string | null }>(
-    'SELECT group_concat(json) AS json FROM (SELECT json FROM events WHERE chat = ? AND turn BETWEEN ? AND ? ORDER BY turn, rowid)',
+    `SELECT group_concat(json) AS json FROM (
+       SELECT ${EVENTS_JSON} AS json FROM events
+       WHERE chat = ?1 AND turn IN (SELECT key FROM turns WHERE chat = ?1 AND key BETWEEN ?2 AND ?3 AND NOT is_abandoned)
+       ORDER BY turn, rowid)`,
     chat,
     firstTurn,
     last,
@@ -52,7 +53,7 @@ export function pageBefore(
   let [size, hasMore] = [0, false];
   let newCut: number | null = null;
   database.find<{ key: number }>(
-    'SELECT key FROM turns WHERE chat = ? AND key < ? ORDER BY key DESC',
+    'SELECT key FROM turns WHERE chat = ? AND key < ? AND NOT is_abandoned ORDER BY key DESC',
     [chat, cut === null ? turn : turn + 1],
     ({ key }) => {
       if (size >= room) return (hasMore = true);
@@ -67,7 +68,7 @@ export function pageBefore(
 }
 
 function endOfTurn(database: Database, chat: number, turn: number, before: number): Omit<Page, 'hasMore'> {
-  const select = 'SELECT rowid AS row, json FROM events WHERE chat = ? AND turn = ?';
+  const select = `SELECT rowid AS row, ${EVENTS_JSON} AS json FROM events WHERE chat = ? AND turn = ?`;
   const events: string[] = [];
   let size = 0;
   let cut: number | null = null;
@@ -91,4 +92,15 @@ function endOfTurn(database: Database, chat: number, turn: number, before: numbe
   const isAll = start.length < FEW_EVENTS;
   const opening = (isAll ? start : start.slice(0, 1)).map(({ json }) => json);
   return { json: [...opening, ...events.reverse()].join(','), cut: isAll ? null : cut };
+}
+
+/** Leaves in sight only the turns that lead to `leafID`. */
+export function followBranch(database: Database, chat: number, leafID: string | null): void {
+  database.run(
+    `WITH RECURSIVE branch (id) AS (
+       SELECT ?2 UNION SELECT parent_id FROM branch JOIN turns ON chat = ?1 AND turns.id = branch.id)
+     UPDATE turns SET is_abandoned = id NOT IN (SELECT id FROM branch WHERE id IS NOT NULL) WHERE chat = ?1`,
+    chat,
+    leafID,
+  );
 }

@@ -57,4 +57,34 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX bodies_by_call ON bodies (chat, tool_call_id);
   `,
+  `
+  -- It is not on the way from the chat's first turn to its last, after a rewind.
+  ALTER TABLE turns ADD COLUMN is_abandoned INTEGER NOT NULL DEFAULT 0;
+
+  -- A run of imported events, compressed. Its row in events has empty json. Only ever appended to.
+  CREATE TABLE packs (chat INTEGER NOT NULL, seq INTEGER NOT NULL, data BLOB NOT NULL) STRICT;
+  CREATE INDEX packs_by_event ON packs (chat, seq);
+
+  -- Which chat an agent's session is. A row outlives its chat, so that a deleted one is not imported again.
+  CREATE TABLE sources (
+    session_id TEXT PRIMARY KEY,
+    chat_id TEXT NOT NULL,
+    -- Parley began the session, and may write to it.
+    is_own INTEGER NOT NULL
+  ) STRICT, WITHOUT ROWID;
+  INSERT OR IGNORE INTO sources
+    SELECT json ->> '$.info.agentSessionID', id, 1 FROM events JOIN chats ON chat = key
+    WHERE json LIKE '{"type":"sessionInit"%';
+
+  -- The size and time of each transcript when it was last read to its end.
+  CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL) STRICT, WITHOUT ROWID;
+
+  -- The rows of transcripts that a chat already has, and the turn of each.
+  CREATE TABLE saved_rows (
+    chat INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    turn_id TEXT NOT NULL,
+    PRIMARY KEY (chat, id)
+  ) STRICT, WITHOUT ROWID;
+  `,
 ];

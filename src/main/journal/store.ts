@@ -1,10 +1,25 @@
 import { isTooLongToEdit, type SessionID, type Side } from '@parley/agent-chat';
 import type { ChatView } from '../../preload/chat-view.ts';
-import type { ChatSummary, Snapshot, StoredPage } from '../../preload/contract.ts';
+import type { ChatSummary, JSONOf, Payload, Snapshot, StoredPage } from '../../preload/contract.ts';
+import type { OutlineEntry } from '../../preload/found.ts';
 import type { Batch, Body } from './batch.ts';
 import type { Database } from './database.ts';
 import { eraseChat, reclaimSpace } from './erasure.ts';
-import { END, PAGE_SIZE, pageBefore, pageFrom } from './pages.ts';
+import { END, followBranch, PAGE_SIZE, pageBefore, pageFrom } from './pages.ts';
+import { readBody } from './reader.ts';
+import {
+  claimSession,
+  progressField,
+  readSources,
+  saveProgress,
+  stampFile,
+  type Sources,
+} from './sources.ts';
+
+/** A turn's prompt, if it has one, is among its first events, which are never packed. */
+const PROMPT_OF_TURN = `(
+  SELECT coalesce(json ->> '$.input[#-1].text', '') FROM (SELECT json FROM events WHERE chat = turns.chat AND turn = turns.key LIMIT 3)
+  WHERE json LIKE '{"type":"userMessage"%')`;
 
 export interface Overview {
   readonly chats: readonly ChatSummary[];
@@ -48,7 +63,18 @@ export class JournalStore {
     });
   }
 
-  append({ chatID, firstSeq, events, newTurns, bodies, head, summary }: Batch): void {
+  append({
+    chatID,
+    firstSeq,
+    events,
+    newTurns,
+    bodies,
+    leaf,
+    sessionIDs,
+    source,
+    head,
+    summary,
+  }: Batch): void {
     const database = this.#database;
     const { key, seq } = this.#chat(chatID);
     if (firstSeq !== seq + 1) throw new Error(`Event ${firstSeq} cannot follow event ${seq}.`);
@@ -57,24 +83,26 @@ export class JournalStore {
         database.run('INSERT INTO turns (chat, id, parent_id) VALUES (?, ?, ?)', key, id, parentID);
       const numbered = events.map((event, index) => ({ ...event, seq: firstSeq + index }));
       for (const [turnID, own] of Map.groupBy(numbered, (event) => event.turnID)) {
-        const size = own.reduce((sum, { json }) => sum + json.length, 0);
+        const size = own.reduce((sum, { json, pack }) => sum + (pack?.size ?? json.length), 0);
         const [turn] = database.all<{ key: number }>(
           'UPDATE turns SET size = size + ? WHERE chat = ? AND id = ? RETURNING key',
           size,
           key,
           turnID,
         );
-        for (const event of own)
-          database.run(
-            'INSERT INTO events VALUES (?, ?, ?, ?)',
-            key,
-            event.seq,
-            turn?.key ?? null,
-            event.json,
-          );
+        for (const { seq, json, pack } of own) {
+          database.run('INSERT INTO events VALUES (?, ?, ?, ?)', key, seq, turn?.key ?? null, json);
+          if (pack) database.run('INSERT INTO packs VALUES (?, ?, ?)', key, seq, pack.data);
+        }
       }
       for (const { toolCallID, text, path } of bodies)
         database.run('INSERT INTO bodies VALUES (?, ?, ?, ?)', key, toolCallID, text, path);
+      if (leaf) followBranch(database, key, leaf.id);
+      for (const id of sessionIDs) claimSession(database, id, chatID, true);
+      if (source) {
+        saveProgress(database, key, chatID, source);
+        this.#setField(key, progressField(source.sessionID), source.json);
+      }
       if (head) this.#setField(key, 'head', head.json);
       if (summary) this.#setField(key, 'summary', JSON.stringify(summary));
       database.run(
@@ -96,11 +124,16 @@ export class JournalStore {
     return { head: head.json, seq };
   }
 
-  /** The head, and a page of turns: the first, the last, or the one where the user was reading. */
-  snapshot(chatID: string, at: 'position' | 'start' | 'end' = 'position'): Snapshot {
+  /** The head, and a page of turns: the first, the last, a given one, or the one where the user was reading. */
+  snapshot(chatID: string, at: Payload<'attach'>['at'] = 'position'): Snapshot {
     const { key } = this.#chat(chatID);
     const view = this.view(chatID);
-    const wanted = at === 'start' ? 0 : at === 'end' ? END : this.#turnKey(key, view.position?.turnID);
+    const wanted =
+      at === 'start'
+        ? 0
+        : at === 'end'
+          ? END
+          : this.#turnKey(key, (at === 'position' ? view.position : at)?.turnID);
     const ahead = pageFrom(this.#database, key, wanted);
     const behind = pageBefore(this.#database, key, wanted, null, PAGE_SIZE - ahead.json.length);
     return {
@@ -126,7 +159,7 @@ export class JournalStore {
 
   view(chatID: string): ChatView {
     return this.#fields(
-      "SELECT name, json FROM fields WHERE chat = ? AND name NOT IN ('summary', 'head')",
+      "SELECT name, json FROM fields WHERE chat = ? AND name NOT IN ('summary', 'head') AND name NOT LIKE 'source %'",
       this.#chat(chatID).key,
     );
   }
@@ -140,26 +173,42 @@ export class JournalStore {
   }
 
   body(chatID: string, toolCallID: string): Body | undefined {
-    return this.#database
-      .all<Body>(
-        'SELECT text, path FROM bodies WHERE chat = ? AND tool_call_id = ?',
-        this.#chat(chatID).key,
-        toolCallID,
-      )
-      .at(-1);
+    return readBody(this.#database, this.#chat(chatID).key, toolCallID);
   }
 
   /** The first message of each of these chats' latest turns, newest first. */
   latestPrompts(chatIDs: readonly string[], limit: number): string[] {
     const rows = this.#database.all<{ text: string | null }>(
-      `SELECT (SELECT json ->> '$.input[#-1].text' FROM (SELECT json FROM events WHERE chat = turns.chat AND turn = turns.key LIMIT 2)
-               WHERE json ->> '$.type' = 'userMessage') AS text
+      `SELECT ${PROMPT_OF_TURN} AS text
        FROM (SELECT key, chat FROM turns WHERE chat IN (SELECT key FROM chats WHERE id IN (SELECT value FROM json_each(?)))
              ORDER BY key DESC LIMIT ?) AS turns`,
       JSON.stringify(chatIDs),
       limit,
     );
     return [...new Set(rows.flatMap(({ text }) => (text && !isTooLongToEdit(text) ? text : [])))];
+  }
+
+  /** The start of each turn's prompt. */
+  outline(chatID: string): JSONOf<OutlineEntry[]> {
+    return JSON.stringify(
+      this.#database.all(
+        `SELECT * FROM (SELECT id AS turnID, substr(${PROMPT_OF_TURN}, 1, 200) AS text FROM turns
+                      WHERE chat = ? AND NOT is_abandoned ORDER BY key) WHERE text IS NOT NULL`,
+        this.#chat(chatID).key,
+      ),
+    );
+  }
+
+  sources(): Sources {
+    return readSources(this.#database);
+  }
+
+  claimSession(sessionID: string, chatID: string): void {
+    claimSession(this.#database, sessionID, chatID, true);
+  }
+
+  stampFile(path: string, stamp: string): void {
+    stampFile(this.#database, path, stamp);
   }
 
   markDeleted(chatID: string, isDeleted: boolean): void {
@@ -194,7 +243,7 @@ export class JournalStore {
   #turnKey(chat: number, turnID: string | undefined): number {
     return (
       this.#database.all<{ key: number }>(
-        'SELECT key FROM turns WHERE chat = ? AND id = ?',
+        'SELECT key FROM turns WHERE chat = ? AND id = ? AND NOT is_abandoned',
         chat,
         turnID ?? null,
       )[0]?.key ?? END

@@ -13,6 +13,8 @@ export interface Launch {
   readonly args: readonly string[];
   readonly cwd: string;
   readonly env: Readonly<Record<string, string>>;
+  /** The program gets the pty as it is, as in any terminal. */
+  readonly isInteractive?: boolean;
 }
 
 /** Sees the traffic in both directions, without a say in it. */
@@ -35,6 +37,8 @@ const READY = 0x06;
 const WRAPPER = String.raw`exec 2>>"$1"; shift
 /bin/stty raw -echo -iexten; printf '\006'; exec 3<&0
 exec "$@" < <(trap '' HUP; exec /bin/cat <&3 2>/dev/null) 3<&-`;
+
+const INTERACTIVE_WRAPPER = String.raw`shift; printf '\006'; exec "$@"`;
 
 /** Unread output beyond this pauses the program. */
 export const MAX_BUFFERED_BYTES = 4 * 1024 * 1024;
@@ -70,7 +74,8 @@ export class PtyTerminal implements TerminalSession {
   }
 
   async start(): Promise<void> {
-    const { executable, args, cwd, env } = this.#launch;
+    const { executable, args, cwd, env, isInteractive } = this.#launch;
+    const wrapper = isInteractive ? INTERACTIVE_WRAPPER : WRAPPER;
     try {
       // Loaded here to keep a native module out of the app's start-up.
       const { spawn } = await import('node-pty');
@@ -79,7 +84,7 @@ export class PtyTerminal implements TerminalSession {
         this.#taps.forEach((tap) => tap.stderr?.(bytes)),
       );
       // `-p` keeps the user's BASH_ENV and exported functions out of the wrapper.
-      this.#pty = spawn('/bin/bash', ['-p', '-c', WRAPPER, 'parley', this.#stderrPath, executable, ...args], {
+      this.#pty = spawn('/bin/bash', ['-p', '-c', wrapper, 'parley', this.#stderrPath, executable, ...args], {
         cwd,
         env: { ...env, [OWNER_VARIABLE]: this.#ownerID },
         encoding: null,
@@ -100,13 +105,18 @@ export class PtyTerminal implements TerminalSession {
     this.#pty?.write(text);
   }
 
+  resize(columns: number, rows: number): void {
+    if (!this.#hasExited) this.#pty?.resize(columns, rows);
+  }
+
   async terminate(): Promise<void> {
     const pty = this.#pty;
     if (!pty) this.#ended({ exitCode: 0 });
     else if (!this.#hasExited) {
       const signal = (name: NodeJS.Signals): Promise<void> =>
         this.#family.signalRoot(pty.pid, name).catch(() => pty.kill(name));
-      await signal('SIGTERM');
+      // An interactive shell ignores SIGTERM.
+      await signal(this.#launch.isInteractive ? 'SIGHUP' : 'SIGTERM');
       const force = setTimeout(() => void signal('SIGKILL'), TERMINATE_GRACE_MS);
       await this.#exited.promise;
       clearTimeout(force);

@@ -13,7 +13,12 @@ const SAVE_DELAY_MS = 250;
 const CRASH_LOOP_MS = 3000;
 
 /** Parley's one window, which may be closed while the app goes on. */
-export class AppWindow extends EventEmitter<{ focus: []; closed: []; moved: [state: WindowState] }> {
+export class AppWindow extends EventEmitter<{
+  focus: [];
+  listening: [];
+  closed: [];
+  moved: [state: WindowState];
+}> {
   /** Where the window opens. */
   state: WindowState | null = null;
 
@@ -49,6 +54,7 @@ export class AppWindow extends EventEmitter<{ focus: []; closed: []; moved: [sta
 
   pageIsListening(): void {
     this.#isListening = true;
+    this.emit('listening');
     for (const push of this.#undelivered.splice(0)) this.push(push);
   }
 
@@ -67,6 +73,15 @@ export class AppWindow extends EventEmitter<{ focus: []; closed: []; moved: [sta
       properties: ['openDirectory', 'createDirectory'],
     });
     return filePaths[0];
+  }
+
+  async pickTranscripts(): Promise<string[]> {
+    if (!this.#window) return [];
+    const { filePaths } = await dialog.showOpenDialog(this.#window, {
+      filters: [{ name: 'Transcripts', extensions: ['jsonl'] }],
+      properties: ['openFile', 'multiSelections', 'showHiddenFiles'],
+    });
+    return filePaths;
   }
 
   async pickFileToSave(defaultPath: string): Promise<string | undefined> {

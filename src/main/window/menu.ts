@@ -37,6 +37,7 @@ export function installMenu(run: (id: CommandID) => void): void {
       { label: 'File', submenu: [...itemsOf('File'), SEPARATOR, { role: 'close' }] },
       // On macOS, copy and paste work only through this menu.
       { role: 'editMenu' },
+      { label: 'Find', submenu: itemsOf('Find') },
       {
         label: 'View',
         submenu: [...itemsOf('View'), SEPARATOR, { role: 'reload' }, { role: 'togglefullscreen' }],

@@ -17,7 +17,8 @@ const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   // The highlighter's regular expression engine is WebAssembly.
   "script-src 'self' 'wasm-unsafe-eval'",
-  "style-src 'self'",
+  // The terminal writes its colours as styles. With no source for images or fonts, a style can fetch nothing.
+  "style-src 'self' 'unsafe-inline'",
   'img-src data:',
   `frame-src ${DIAGRAM_URL}`,
   "base-uri 'none'",

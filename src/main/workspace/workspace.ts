@@ -1,21 +1,29 @@
-import { rm } from 'node:fs/promises';
+import { realpath, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { SessionID } from '@parley/agent-chat';
 import { AGENTS } from '@parley/agent-chat/agents';
-import type { Push, Workspace as WorkspaceState } from '../../preload/contract.ts';
+import type { ExportFormat, Push, Workspace as WorkspaceState } from '../../preload/contract.ts';
 import type { Settings } from '../../preload/settings.ts';
 import { checkAgentSettings, Launcher } from '../agents/launcher.ts';
 import { Chats } from '../chats/chats.ts';
 import type { DataFolder } from '../data-folder.ts';
 import { realFolder } from '../files/real-folder.ts';
 import type { Journal } from '../journal/journal.ts';
+import { Library } from '../library/library.ts';
+import { describeFile } from '../library/transcript-folder.ts';
+import { Search } from '../search/search.ts';
 import { ShellCommands } from '../shell/shell-commands.ts';
+import { Screens } from '../terminal/screens.ts';
+import { openHistory } from './history.ts';
 import { Preferences } from './preferences.ts';
+import { Terminals } from './terminals.ts';
+import type { Threads } from './threads.ts';
 
 export interface WorkspaceDependencies {
   readonly folders: DataFolder;
   readonly journal: Journal;
+  readonly threads: Threads;
   readonly label: string | null;
   readonly push: (push: Push) => void;
   readonly isWindowInSight: () => boolean;
@@ -27,9 +35,19 @@ export class Workspace {
   readonly chats: Chats;
   readonly launcher: Launcher;
   readonly shellCommands: ShellCommands;
+  readonly screens: Screens;
+  readonly terminals: Terminals;
+  readonly library: Library;
+  readonly search: Search;
   readonly preferences: Preferences;
   readonly journal: Journal;
   readonly #dependencies: WorkspaceDependencies;
+  /** The part of the state that is only pushed, kept for a page that loads later. */
+  #background: Pick<WorkspaceState, 'importProgress' | 'indexProgress' | 'indexVersion'> = {
+    importProgress: null,
+    indexProgress: null,
+    indexVersion: 0,
+  };
 
   /** Rejects if the journal cannot be used. */
   static async open(dependencies: WorkspaceDependencies): Promise<Workspace> {
@@ -43,24 +61,67 @@ export class Workspace {
   }
 
   private constructor(dependencies: WorkspaceDependencies, preferences: Preferences) {
-    const { folders, journal, push, logError } = dependencies;
+    const { folders, journal, threads, push, logError } = dependencies;
+    const toast = (text: string): void => push({ type: 'toast', text });
     this.#dependencies = dependencies;
     this.journal = journal;
     this.preferences = preferences;
-    this.launcher = new Launcher(folders, () => this.settings, logError);
+    this.launcher = new Launcher(
+      folders,
+      () => this.settings,
+      (sessionID, chatID) => this.library.claim(sessionID, chatID),
+      logError,
+    );
+    this.screens = new Screens(folders.runs)
+      .on('changed', (terminals) => this.#changed({ terminals }))
+      .on('output', (id, data, isWhole) => push({ type: 'terminalOutput', id, data, isWhole }));
     this.shellCommands = new ShellCommands(folders.runs);
     this.chats = new Chats({
       journal,
-      prepare: (summary, head, tap) => this.launcher.prepare(summary, head, tap),
+      prepare: async (log, tap) => {
+        await this.library.catchUp(log.summary.id, { isOver: true, isBeforeStart: true });
+        return this.launcher.prepare(log.summary, log.head, tap);
+      },
+      sessionNamed: (sessionID, chatID) => void this.library.claim(sessionID, chatID).catch(logError),
+      agentExited: () => this.library.scan(),
+      isInTerminal: (id) => this.screens.has(`agent/${id}`),
       isTrusted: (folder) => preferences.get('trustedFolders').includes(folder),
       costLimitUSD: () => this.settings.costLimitUSD,
       isInSight: (id) => this.isInSight(id),
-      eraseFiles: (id) => rm(join(folders.rawStreams, id), { recursive: true, force: true }),
+      eraseFiles: async (id) => {
+        await Promise.all([
+          rm(join(folders.rawStreams, id), { recursive: true, force: true }),
+          this.search.erase(id),
+        ]);
+      },
     })
       .on('update', (chatID, update) => push({ type: 'chatUpdate', chatID, update }))
       .on('changed', (summary) => push({ type: 'chatChanged', summary }))
       .on('removed', (chatID) => push({ type: 'chatRemoved', chatID }))
       .on('storage', (storageError) => this.#changed({ storageError }));
+    const { library, search } = openHistory({
+      chats: this.chats,
+      journal,
+      use: threads.library,
+      environmentOf: (agent) => this.launcher.environmentOf(agent),
+      shownChatID: () => preferences.get('shownChatID'),
+      search: {
+        indexPath: folders.searchIndex,
+        useReader: threads.searchReader,
+        useWriter: threads.searchWriter,
+        logError,
+      },
+      changed: (change) => this.#changed(Object.assign(this.#background, change)),
+      toast,
+    });
+    [this.library, this.search] = [library, search];
+    this.terminals = new Terminals({
+      screens: this.screens,
+      chats: this.chats,
+      library,
+      launcher: this.launcher,
+      toast,
+    });
   }
 
   get settings(): Settings {
@@ -78,6 +139,8 @@ export class Workspace {
       homeFolder: homedir(),
       label: this.#dependencies.label,
       storageError: this.chats.storageError,
+      terminals: this.screens.ids,
+      ...this.#background,
     };
   }
 
@@ -93,6 +156,37 @@ export class Workspace {
 
   async openFolder(path: string): Promise<void> {
     await this.reveal(await this.chats.create(await realFolder(path), AGENTS[0].profile.kind));
+  }
+
+  /** A folder gets a new chat, and any other file is taken for a transcript. */
+  async openPath(path: string): Promise<void> {
+    const file = await describeFile(path);
+    if (file) await this.reveal(await this.library.openFile(await realpath(path)));
+    else await this.openFolder(path);
+  }
+
+  export(id: SessionID, format: ExportFormat, path: string): Promise<void> {
+    return this.#dependencies.threads.library(async (service) => {
+      const { log } = await this.chats.get(id);
+      await log.flush();
+      await service.export(log.summary, format, path);
+    });
+  }
+
+  /** For a window that has gone, or is loading anew. */
+  detachAll(): void {
+    this.chats.detachAll();
+    this.screens.detachAll();
+  }
+
+  async shutDown(): Promise<void> {
+    this.search.close();
+    await Promise.all([
+      this.library.close(),
+      this.screens.endAll(),
+      this.chats.shutDown(),
+      this.shellCommands.stopAll(),
+    ]);
   }
 
   /** Makes the window show a chat. */
@@ -122,7 +216,13 @@ export class Workspace {
       await this.preferences.set('trustedFolders', trustedFolders);
     } finally {
       this.#changed({ trustedFolders });
-      if (!isTrusted) await this.chats.haltWhere((chat) => chat.folder === folder, null);
+      const ids = isTrusted
+        ? []
+        : this.chats.summaries.flatMap((chat) => (chat.folder === folder ? chat.id : []));
+      await Promise.all([
+        this.chats.haltWhere(({ id }) => ids.includes(id), null),
+        this.terminals.endOfChats(...ids),
+      ]);
     }
   }
 
@@ -132,7 +232,9 @@ export class Workspace {
       JSON.stringify([settings.agents, settings.saveRawStreams]) !==
       JSON.stringify([this.settings.agents, this.settings.saveRawStreams]);
     await this.preferences.set('settings', settings);
-    if (agentsChanged) await this.chats.retireAgents();
+    if (!agentsChanged) return;
+    this.library.scan();
+    await this.chats.retireAgents();
   }
 
   #changed(change: Partial<WorkspaceState>): void {

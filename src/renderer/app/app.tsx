@@ -1,13 +1,17 @@
 import { DatabaseZap } from 'lucide-react';
 import { type ReactNode, useLayoutEffect } from 'react';
-import { ChatPane, SidePane } from '../chat/chat-pane.tsx';
+import { ChatPane, SidePanes } from '../chat/chat-pane.tsx';
 import { useShownChat } from '../chat/shown-chat.ts';
 import { Palette } from '../commands/palette.tsx';
+import { Outline } from '../find/outline.tsx';
+import { SearchDialog } from '../find/search-dialog.tsx';
 import { isMac } from '../ipc/bridge.ts';
 import { tell } from '../ipc/tell.ts';
 import { Sidebar } from '../sidebar/sidebar.tsx';
+import { SignInDialog } from '../terminal/terminals.tsx';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
+import { Confirmation } from '../ui/confirm.tsx';
 import layout from '../ui/layout.module.css';
 import { onDemand } from '../ui/on-demand.tsx';
 import { Toasts } from '../ui/toasts.tsx';
@@ -45,9 +49,13 @@ function Workspace(): ReactNode {
         {chat ? <ChatPane key={chat.id} chat={chat} /> : <Welcome />}
       </main>
 
-      {chat && <SidePane key={chat.id} chat={chat} />}
+      {chat && <SidePanes key={chat.id} chat={chat} />}
       {dialog === 'palette' && <Palette />}
       {dialog === 'settings' && <SettingsDialog />}
+      {dialog === 'search' && <SearchDialog />}
+      {dialog === 'outline' && chat && <Outline chat={chat} />}
+      <SignInDialog />
+      <Confirmation />
       {chatMenu && <ChatMenu {...chatMenu} />}
 
       <Toasts />

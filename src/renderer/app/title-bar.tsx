@@ -1,9 +1,12 @@
-import { Ellipsis, PanelLeft } from 'lucide-react';
+import { SessionID } from '@parley/agent-chat';
+import { Ellipsis, PanelLeft, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ChatSummary } from '../../preload/contract.ts';
 import { runCommand } from '../commands/run-command.ts';
+import { shortcutLabel } from '../commands/shortcuts.ts';
 import { tell } from '../ipc/tell.ts';
-import { IconButton } from '../ui/button.tsx';
+import { useIsTerminalOpen } from '../terminal/terminal-actions.ts';
+import { Button, IconButton } from '../ui/button.tsx';
 import { withTilde } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
 import { titleOf } from '../workspace/chat-order.ts';
@@ -27,6 +30,7 @@ export function TitleBar(): ReactNode {
       )}
       <span className={styles.folder}>{chat && withTilde(homeFolder, chat.folder)}</span>
       {label && <span className={styles.label}>{label}</span>}
+      {chat && <TerminalSwitch chatID={chat.id} />}
       {chat && (
         <IconButton
           icon={Ellipsis}
@@ -40,6 +44,20 @@ export function TitleBar(): ReactNode {
         />
       )}
     </div>
+  );
+}
+
+function TerminalSwitch({ chatID }: { chatID: SessionID }): ReactNode {
+  return useIsTerminalOpen(`agent/${chatID}`) ? (
+    <Button title={shortcutLabel('openAsChat')} onClick={() => runCommand('openAsChat')}>
+      Open as Chat
+    </Button>
+  ) : (
+    <IconButton
+      icon={SquareTerminal}
+      label="Show or hide the shell"
+      onClick={() => runCommand('toggleShell')}
+    />
   );
 }
 

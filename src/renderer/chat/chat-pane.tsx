@@ -4,10 +4,13 @@ import { ApprovalPanel } from '../approvals/approval-panel.tsx';
 import { Composer } from '../composer/composer.tsx';
 import { Queue } from '../composer/queue.tsx';
 import { RunningShellCommands } from '../composer/shell-commands.tsx';
+import { FindBar } from '../find/find-bar.tsx';
 import { Announcer } from '../status/announcer.tsx';
 import { Banners, CommandError } from '../status/banners.tsx';
 import { StatusStrip } from '../status/status-strip.tsx';
 import { BackgroundTasks, CurrentPlan } from '../status/work.tsx';
+import { useIsTerminalOpen } from '../terminal/terminal-actions.ts';
+import { AgentTerminal, ShellPane } from '../terminal/terminals.tsx';
 import { Transcript } from '../transcript/transcript.tsx';
 import { baseName } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
@@ -20,6 +23,7 @@ import { TrustBanner, TrustPrompt } from './trust-prompt.tsx';
 
 export function ChatPane({ chat }: { chat: OpenChat }): ReactNode {
   const isAttached = useStore(chat.view, (view) => view.isAttached);
+  if (useIsTerminalOpen(`agent/${chat.id}`)) return <AgentTerminal chatID={chat.id} />;
   return (
     <ChatContext value={chat}>
       {isAttached ? (
@@ -35,10 +39,14 @@ export function ChatPane({ chat }: { chat: OpenChat }): ReactNode {
 
 const Inspector = onDemand(() => import('../inspector/inspector.tsx'));
 
-/** The pane beside the chat. */
-export function SidePane({ chat }: { chat: OpenChat }): ReactNode {
+export function SidePanes({ chat }: { chat: OpenChat }): ReactNode {
   const isOpen = useStore(chat.store, ({ isStreamInspectorOpen }) => isStreamInspectorOpen);
-  return <ChatContext value={chat}>{isOpen && <Inspector />}</ChatContext>;
+  return (
+    <ChatContext value={chat}>
+      <ShellPane chatID={chat.id} />
+      {isOpen && <Inspector />}
+    </ChatContext>
+  );
 }
 
 function AttachedChat(): ReactNode {
@@ -60,6 +68,7 @@ function AttachedChat(): ReactNode {
 
   return (
     <>
+      <FindBar />
       <Transcript key={snapshotCount} placeholder={isEmpty && blank} />
       <div className={styles.dock}>
         <div className={styles.notices}>

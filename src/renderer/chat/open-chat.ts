@@ -13,7 +13,7 @@ import {
 } from '@parley/agent-chat';
 import { createStore, type StoreApi } from 'zustand';
 import type { ChatView } from '../../preload/chat-view.ts';
-import type { ChatSummary, PageRequest, Snapshot, StoredPage } from '../../preload/contract.ts';
+import type { ChatSummary, PageRequest, Payload, Snapshot, StoredPage } from '../../preload/contract.ts';
 import { parse, request } from '../ipc/bridge.ts';
 import { reportFailure, tell } from '../ipc/tell.ts';
 import { useWorkspace } from '../workspace/store.ts';
@@ -58,6 +58,7 @@ export class OpenChat implements HistoryReceiver {
   #liveCharacters = 0;
   #requested: Partial<Record<Side, TurnID>> = {};
   #cut: number | null = null;
+  #wantedTurnID: TurnID | null = null;
   #idleLoad = 0;
   #isSettledLocally = false;
   #hasWarmedUp = false;
@@ -111,6 +112,12 @@ export class OpenChat implements HistoryReceiver {
     tell('attach', { chatID: this.id, at: 'start' });
   }
 
+  /** Loads a turn whole, in the place of those that are loaded. */
+  loadTurn(turnID: TurnID): void {
+    if (turnID !== this.#wantedTurnID) tell('attach', { chatID: this.id, at: { turnID } });
+    this.#wantedTurnID = turnID;
+  }
+
   /** Starts the agent ahead of a prompt, and shows the reason if it will not start. */
   startAgent(): void {
     this.#hasWarmedUp = true;
@@ -122,15 +129,19 @@ export class OpenChat implements HistoryReceiver {
 
   warmUp(): void {
     const isTrusted = useWorkspace.getState().trustedFolders.includes(this.folder);
-    // An agent that failed to start is tried again when the user asks, not on every key.
-    if (isTrusted && !this.#hasWarmedUp && !this.store.getState().commandError) this.startAgent();
+    const { commandError, sessionInit } = this.store.getState();
+    // An agent that failed to start is tried again when the user asks, and a session is forked only for a prompt.
+    if (isTrusted && !this.#hasWarmedUp && !commandError && !sessionInit?.forkFrom) this.startAgent();
   }
 
   status(): AgentChatState['status'] {
     return this.store.getState().status;
   }
 
-  attached({ head, events, cut, hasEarlierTurns, hasLaterTurns, view }: Snapshot, isAtStart: boolean): void {
+  attached(
+    { head, events, cut, hasEarlierTurns, hasLaterTurns, view }: Snapshot,
+    at: Payload<'attach'>['at'],
+  ): void {
     this.#liveCharacters = 0;
     this.#requested = {};
     this.#isSettledLocally = false;
@@ -144,9 +155,12 @@ export class OpenChat implements HistoryReceiver {
     });
     this.#noteCut(cut);
     this.#settleIfHalted();
-    const firstTurn = this.store.getState().turns.at(0);
-    if (isAtStart && firstTurn) {
-      this.position = { turnID: firstTurn.id, rowKey: '', offset: 0 };
+    const turnID =
+      at === 'start' ? this.store.getState().turns.at(0)?.id : typeof at === 'object' && at.turnID;
+    if (turnID) {
+      // A turn that has been rewound since is never found, and must not be asked for again.
+      if (this.store.getState().turns.get(turnID)) this.#wantedTurnID = null;
+      this.position = { turnID, rowKey: '', offset: 0 };
       this.dispatch({ type: 'scrollReachedBottom', isAtBottom: false });
     }
     if (this.view.getState().isAttached)

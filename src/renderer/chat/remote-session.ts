@@ -11,14 +11,14 @@ import {
   EventQueue,
   type SessionID,
 } from '@parley/agent-chat';
-import type { ChatUpdate, PageRequest, Snapshot, StoredPage } from '../../preload/contract.ts';
+import type { ChatUpdate, PageRequest, Payload, Snapshot, StoredPage } from '../../preload/contract.ts';
 import { onPush, parse, request } from '../ipc/bridge.ts';
 import { tell } from '../ipc/tell.ts';
 
 /** The window's end of a chat, which takes the stored history that comes before the live events. */
 export interface HistoryReceiver {
   status(): AgentChatStatus;
-  attached(snapshot: Snapshot, isAtStart: boolean): void;
+  attached(snapshot: Snapshot, at: Payload<'attach'>['at']): void;
   loaded(asked: PageRequest, page: StoredPage): void;
   /** Hears of each batch. Returning false asks for a fresh snapshot in its place. */
   accepts(characters: number): boolean;
@@ -97,18 +97,21 @@ class RemoteSession implements AgentChatSession {
   #received(update: ChatUpdate): void {
     if (update.type === 'attached') {
       this.#lastSeq = update.snapshot.seq;
-      return this.#receiver.attached(update.snapshot, update.at === 'start');
+      return this.#receiver.attached(update.snapshot, update.at);
     }
     if (this.#lastSeq === null) return;
     if (update.type === 'page') return this.#receiver.loaded(update.asked, update.page);
 
-    if (update.firstSeq !== this.#lastSeq + 1 || !this.#receiver.accepts(update.events.length)) {
+    if (
+      update.firstSeq !== this.#lastSeq + 1 ||
+      update.events === null ||
+      !this.#receiver.accepts(update.events.length)
+    ) {
       this.#lastSeq = null;
       return tell('attach', { chatID: this.id, at: 'position' });
     }
-    const events = parse(update.events);
-    this.#lastSeq += events.length;
-    for (const event of events) this.transcript.push(event);
+    this.#lastSeq = update.lastSeq;
+    for (const event of parse(update.events)) this.transcript.push(event);
   }
 }
 

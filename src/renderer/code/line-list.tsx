@@ -1,5 +1,6 @@
 import { type CSSProperties, type ReactElement, type ReactNode, useState } from 'react';
 import { Virtualizer } from 'virtua';
+import { useSoughtLine } from '../find/passage.tsx';
 import styles from './code.module.css';
 
 const HEAD_LINES = 12;
@@ -21,8 +22,18 @@ interface Props extends LineListProps {
   readonly children: (index: number) => ReactElement;
 }
 
-export function LineList({ lines, isWhole, gutterCharacters = 0, children: renderLine }: Props): ReactNode {
+export function LineList({ lines, isWhole, gutterCharacters = 0, children }: Props): ReactNode {
   const [isOpened, setIsOpened] = useState(false);
+  const sought = useSoughtLine(lines);
+  if (sought && !isOpened && sought.index >= HEAD_LINES) setIsOpened(true);
+  const renderLine = (index: number): ReactElement =>
+    index === sought?.index ? (
+      <div key={index} data-sought={sought.nth}>
+        {children(index)}
+      </div>
+    ) : (
+      children(index)
+    );
   const count = lines.length;
   const range = (from: number, to: number): ReactNode =>
     Array.from({ length: to - from }, (_, index) => renderLine(from + index));
@@ -51,7 +62,9 @@ export function LineList({ lines, isWhole, gutterCharacters = 0, children: rende
   }
   return (
     <div className={`${styles.lines} ${styles.window}`} style={style} tabIndex={0}>
-      <Virtualizer data={lines}>{(_, index) => renderLine(index)}</Virtualizer>
+      <Virtualizer data={lines} keepMounted={sought ? [sought.index] : undefined}>
+        {(_, index) => renderLine(index)}
+      </Virtualizer>
     </div>
   );
 }

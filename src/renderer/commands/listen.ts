@@ -1,16 +1,28 @@
 import { COMMAND_LIST, type CommandID } from '../../preload/commands.ts';
 import { useShownChat } from '../chat/shown-chat.ts';
+import { closeFind, useFind } from '../find/find-store.ts';
 import { onPush } from '../ipc/bridge.ts';
 import { useLoading } from '../workspace/store.ts';
 import { runCommand } from './run-command.ts';
 import { matchesShortcut } from './shortcuts.ts';
 
 /** Holding a key down must not answer one request after another. */
-const REPEATABLE = new Set<CommandID>(['nextChat', 'previousChat', 'largerText', 'smallerText']);
+const REPEATABLE = new Set<CommandID>([
+  'nextChat',
+  'previousChat',
+  'findNext',
+  'findPrevious',
+  'largerText',
+  'smallerText',
+]);
 
 /** Esc is also pressed just to leave a place, so it stops a turn but never the background tasks that outlive one. */
 function meaningOfEscape(target: Element): CommandID | undefined {
   if (target.closest('[role=menu]') || document.querySelector('dialog[open]')) return undefined;
+  if (useFind.getState().chatID) {
+    closeFind();
+    return 'focusComposer';
+  }
   if (target.closest('aside, form')) return 'focusComposer';
   const state = useShownChat.getState().chat?.store.getState();
   return state?.openTurn || state?.backgroundTasks.length === 0 ? 'stop' : undefined;

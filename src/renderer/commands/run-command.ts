@@ -1,10 +1,13 @@
 import type { CommandID } from '../../preload/commands.ts';
 import type { ChatSummary } from '../../preload/contract.ts';
 import { REQUEST_ID } from '../approvals/approval-panel.tsx';
+import { OpenChat } from '../chat/open-chat.ts';
 import { useShownChat } from '../chat/shown-chat.ts';
 import { focusComposer } from '../composer/focus.ts';
 import { submitDraft } from '../composer/submit.ts';
+import { openFind, stepFind } from '../find/find-store.ts';
 import { reportFailure, tell } from '../ipc/tell.ts';
+import { openAsChat, openAsTerminal, toggleShell } from '../terminal/terminal-actions.ts';
 import {
   deleteChat,
   showNeighbour,
@@ -23,6 +26,11 @@ const onShownChat = (act: (chat: ChatSummary) => void) => (): void => {
   if (chat) act(chat);
 };
 
+const onOpenChat = (act: (chat: OpenChat) => void) => (): void => {
+  const chat = openChat();
+  if (chat) act(chat);
+};
+
 function resizeText(by: number): void {
   const textSize = Math.min(22, Math.max(11, useWorkspace.getState().settings.textSize + by));
   changeSettings({ textSize }).catch(reportFailure);
@@ -36,6 +44,17 @@ const ACTIONS: Record<CommandID, () => void> = {
     else ACTIONS.openFolder();
   },
   openFolder: () => tell('pickFolder', {}),
+  openTranscript: () => tell('pickTranscripts', {}),
+  exportMarkdown: onShownChat(({ id }) => tell('exportChat', { chatID: id, format: 'md' })),
+  exportJSONL: onShownChat(({ id }) => tell('exportChat', { chatID: id, format: 'jsonl' })),
+  find: onOpenChat(openFind),
+  findNext: onOpenChat((chat) => stepFind(chat, 1)),
+  findPrevious: onOpenChat((chat) => stepFind(chat, -1)),
+  search: () => usePanels.setState({ dialog: 'search' }),
+  outline: onShownChat(() => usePanels.setState({ dialog: 'outline' })),
+  toggleShell: onShownChat(({ id }) => toggleShell(id)),
+  openAsTerminal: onShownChat(({ id }) => openAsTerminal(id)),
+  openAsChat: onShownChat(({ id }) => openAsChat(id)),
   openPalette: () =>
     usePanels.setState(({ dialog }) => ({ dialog: dialog === 'palette' ? null : 'palette' })),
   toggleSidebar: () => usePanels.setState(({ isSidebarOpen }) => ({ isSidebarOpen: !isSidebarOpen })),

@@ -54,6 +54,10 @@ const OWN_COMMANDS = new Map<string, OwnCommand>(
           ? tell('changeChat', { chatID: id, change: { title } })
           : usePanels.setState({ isRenaming: true }),
     },
+    export: {
+      description: 'Export this chat as Markdown',
+      run: ({ id }) => tell('exportChat', { chatID: id, format: 'md' }),
+    },
     resume: { description: 'Go to another chat', run: open('palette') },
     help: { description: 'List Parley’s commands and shortcuts', run: open('palette') },
     theme: { description: 'Open Settings', run: open('settings') },

@@ -28,11 +28,7 @@ export function useAttaching(field: RefObject<HTMLTextAreaElement | null>): void
     field.current?.addEventListener('paste', (event) => takeTransfer(event, event.clipboardData), options);
     field.current?.addEventListener('beforeinput', (event) => take(event, event.data ?? ''), options);
     addEventListener('drop', (event) => takeTransfer(event, event.dataTransfer), options);
-    addEventListener(
-      'dragover',
-      (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault(),
-      options,
-    );
+
     return () => listening.abort();
   }, [field, chat]);
 }

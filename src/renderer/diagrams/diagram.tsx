@@ -3,6 +3,7 @@ import { CodeView } from '../code/code-view.tsx';
 import { Frame } from '../code/frame.tsx';
 import markdown from '../markdown/markdown.module.css';
 import { CopyButton } from '../ui/button.tsx';
+import { darkScheme, onSchemeChange } from '../ui/colour-scheme.ts';
 import styles from './diagram.module.css';
 import { draw } from './draw.ts';
 import type { Drawing } from './messages.ts';
@@ -11,12 +12,6 @@ const MAX_REMEMBERED = 50;
 
 /** So that a row that scrolls back into view has its full height at once. */
 const drawings = new Map<string, Drawing>();
-const darkScheme = matchMedia('(prefers-color-scheme: dark)');
-
-function onSchemeChange(listener: () => void): () => void {
-  darkScheme.addEventListener('change', listener);
-  return () => darkScheme.removeEventListener('change', listener);
-}
 
 function useDrawing(source: string): Drawing | undefined {
   const isDark = useSyncExternalStore(onSchemeChange, () => darkScheme.matches);

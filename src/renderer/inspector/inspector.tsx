@@ -1,4 +1,4 @@
-import { Download, Pause, Play, X } from 'lucide-react';
+import { Download, Pause, Play } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import { useChat, useChatState } from '../chat/context.ts';
@@ -7,6 +7,7 @@ import { focusComposer } from '../composer/focus.ts';
 import { tell } from '../ipc/tell.ts';
 import { CopyButton, IconButton } from '../ui/button.tsx';
 import layout from '../ui/layout.module.css';
+import { SidePane } from '../ui/side-pane.tsx';
 import styles from './inspector.module.css';
 import { type InspectedLine, useTraffic } from './use-traffic.ts';
 
@@ -58,23 +59,24 @@ export default function Inspector(): ReactNode {
     focusComposer();
   }
 
+  const actions = (
+    <>
+      <IconButton
+        icon={isPaused ? Play : Pause}
+        label={isPaused ? 'Go on' : 'Pause'}
+        onClick={() => setIsPaused(!isPaused)}
+      />
+      <CopyButton label="Copy lines" getText={() => asJSONL(shown)} />
+      <IconButton
+        icon={Download}
+        label="Save as .jsonl"
+        onClick={() => tell('saveFile', { name: 'stream.jsonl', text: asJSONL(shown) })}
+      />
+    </>
+  );
+
   return (
-    <aside className={styles.pane} aria-label="Stream Inspector">
-      <div className={styles.bar}>
-        <h2>Stream Inspector</h2>
-        <IconButton
-          icon={isPaused ? Play : Pause}
-          label={isPaused ? 'Go on' : 'Pause'}
-          onClick={() => setIsPaused(!isPaused)}
-        />
-        <CopyButton label="Copy lines" getText={() => asJSONL(shown)} />
-        <IconButton
-          icon={Download}
-          label="Save as .jsonl"
-          onClick={() => tell('saveFile', { name: 'stream.jsonl', text: asJSONL(shown) })}
-        />
-        <IconButton icon={X} label="Close" onClick={close} />
-      </div>
+    <SidePane title="Stream Inspector" actions={actions} onClose={close}>
       <div className={styles.filters}>
         <select aria-label="Filter by type" value={filter} onChange={({ target }) => setFilter(target.value)}>
           <option value="">All lines ({all.length})</option>
@@ -113,6 +115,6 @@ export default function Inspector(): ReactNode {
           )}
         </Virtualizer>
       </div>
-    </aside>
+    </SidePane>
   );
 }

@@ -13,6 +13,7 @@ import type {
 const bridge = (globalThis as unknown as { parley: Bridge }).parley;
 
 export const { isMac } = bridge;
+export const pathOf = (file: File): string => bridge.pathOf(file);
 
 /** Rejects with an `AgentError`. */
 export async function request<Name extends RequestName>(

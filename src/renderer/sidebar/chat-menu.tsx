@@ -1,9 +1,11 @@
 import { Menu } from '@base-ui/react/menu';
 import type { SessionID } from '@parley/agent-chat';
 import type { ReactNode } from 'react';
+import { tell } from '../ipc/tell.ts';
+import { openAsTerminal } from '../terminal/terminal-actions.ts';
 import { deleteChat, startRenaming, toggleArchived, togglePinned } from '../workspace/chat-actions.ts';
 import { usePanels } from '../workspace/panels.ts';
-import { useWorkspace } from '../workspace/store.ts';
+import { showChat, useWorkspace } from '../workspace/store.ts';
 import styles from './sidebar.module.css';
 
 export default function ChatMenu({ chatID, anchor }: { chatID: SessionID; anchor: DOMRect }): ReactNode {
@@ -28,6 +30,20 @@ export default function ChatMenu({ chatID, anchor }: { chatID: SessionID; anchor
             <Menu.Item onClick={() => togglePinned(chat)}>{chat.isPinned ? 'Unpin' : 'Pin'}</Menu.Item>
             <Menu.Item onClick={() => toggleArchived(chat)}>
               {chat.isArchived ? 'Unarchive' : 'Archive'}
+            </Menu.Item>
+            <Menu.Item
+              onClick={() => {
+                showChat(chatID);
+                openAsTerminal(chatID);
+              }}
+            >
+              Open as Terminal
+            </Menu.Item>
+            <Menu.Item onClick={() => tell('exportChat', { chatID, format: 'md' })}>
+              Export as Markdown…
+            </Menu.Item>
+            <Menu.Item onClick={() => tell('exportChat', { chatID, format: 'jsonl' })}>
+              Export as JSONL…
             </Menu.Item>
             <Menu.Item onClick={() => deleteChat(chat)}>Delete</Menu.Item>
           </Menu.Popup>

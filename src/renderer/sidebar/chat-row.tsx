@@ -1,6 +1,7 @@
-import { Circle, CircleAlert, Hand, Unplug } from 'lucide-react';
+import { Circle, CircleAlert, Hand, SquareTerminal, Unplug } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { ChatSummary } from '../../preload/contract.ts';
+import { useIsTerminalOpen } from '../terminal/terminal-actions.ts';
 import { Spinner } from '../ui/spinner.tsx';
 import { startRenaming } from '../workspace/chat-actions.ts';
 import { titleOf } from '../workspace/chat-order.ts';
@@ -13,12 +14,18 @@ const MARKS = {
   needsYou: { label: 'Needs you', icon: <Hand className={styles.needsYou} /> },
   failed: { label: 'Failed', icon: <CircleAlert className={styles.failed} /> },
   interrupted: { label: 'Interrupted', icon: <Unplug className={styles.needsYou} /> },
+  terminal: { label: 'Open as a terminal', icon: <SquareTerminal /> },
   unread: { label: 'Unread', icon: <Circle className={styles.unread} /> },
 };
 
 export const ChatRow = memo(function ChatRow({ chat }: { chat: ChatSummary }): ReactNode {
   const isShown = useWorkspace(({ shownChatID }) => shownChatID === chat.id);
-  const mark = chat.activity === 'idle' ? chat.isUnread && MARKS.unread : MARKS[chat.activity];
+  const isTerminal = useIsTerminalOpen(`agent/${chat.id}`);
+  const mark = isTerminal
+    ? MARKS.terminal
+    : chat.activity === 'idle'
+      ? chat.isUnread && MARKS.unread
+      : MARKS[chat.activity];
   return (
     <button
       type="button"

@@ -4,7 +4,7 @@ import { Virtualizer } from 'virtua';
 import { runCommand } from '../commands/run-command.ts';
 import { tell } from '../ipc/tell.ts';
 import { IconButton } from '../ui/button.tsx';
-import { baseName } from '../ui/format.ts';
+import { baseName, countOf } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
 import { type ChatGroup, groupChats } from '../workspace/chat-order.ts';
 import { usePanels } from '../workspace/panels.ts';
@@ -26,7 +26,7 @@ export function Sidebar(): ReactNode {
     <nav className={styles.sidebar} aria-label="Chats">
       <div className={styles.top}>
         <IconButton icon={PanelLeft} label="Hide sidebar" onClick={() => runCommand('toggleSidebar')} />
-        <IconButton icon={Search} label="Go to chat or command" onClick={() => runCommand('openPalette')} />
+        <IconButton icon={Search} label="Search all chats" onClick={() => runCommand('search')} />
         <IconButton icon={SquarePen} label="Start a chat" onClick={() => runCommand('newChat')} />
       </div>
       <div className={styles.list}>
@@ -41,6 +41,7 @@ export function Sidebar(): ReactNode {
         </Virtualizer>
       </div>
       <div className={styles.footer}>
+        <HistoryProgress />
         {chats.some(({ isArchived }) => isArchived) && (
           <button type="button" className={styles.row} onClick={() => runCommand('toggleArchived')}>
             <Archive /> {showsArchived ? 'Hide archived' : 'Show archived'}
@@ -54,6 +55,20 @@ export function Sidebar(): ReactNode {
         </button>
       </div>
     </nav>
+  );
+}
+
+function HistoryProgress(): ReactNode {
+  const importing = useWorkspace(({ importProgress }) => importProgress);
+  const progress = useWorkspace(({ indexProgress }) => importing ?? indexProgress);
+  return (
+    progress && (
+      <label className={styles.progress}>
+        {importing ? 'Importing' : 'Indexing'} {progress.done.toLocaleString('en')} of{' '}
+        {countOf(progress.total, 'chat')}
+        <progress value={progress.done} max={progress.total} />
+      </label>
+    )
   );
 }
 

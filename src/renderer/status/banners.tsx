@@ -146,13 +146,12 @@ function TerminalBanner(): ReactNode {
         icon={SquareTerminal}
         tone="neutral"
         role="status"
+        actions={<TerminalOffer command={command} />}
         onDismiss={() => view.setState({ terminalCommand: null })}
       >
         <p>
-          <strong>{command}</strong> works only in the agent’s terminal UI. Open it with this, and type the
-          command there.
+          <strong>{command}</strong> works only in the agent’s terminal UI.{' '}
         </p>
-        <TerminalOffer />
       </Banner>
     )
   );

@@ -45,12 +45,17 @@ export function Problem({ error: { kind, message, detail }, retry, onDismiss }: 
   const remedies: Partial<Record<Kind, [advice: string, command?: string]>> = {
     notInstalled: ['Install it in a terminal, or give its path in Settings.', agent?.installCommand],
     tooOld: ['Update it in a terminal, then try again.', agent?.updateCommand],
-    signedOut: ['Sign in from a terminal, then try again.', agent?.signInCommand],
+    signedOut: ['Sign in, then try again.'],
     folderMissing: ['Put it back and try again, or open another folder. This chat is kept.'],
   };
   const [advice, command] = (retry && remedies[kind]) ?? [];
   const actions = retry && (
     <>
+      {kind === 'signedOut' && agent && (
+        <Button isPrimary onClick={() => tell('signIn', { kind: agent.kind })}>
+          Sign in
+        </Button>
+      )}
       <Button onClick={({ detail }) => detail < 2 && retry.run()}>{retry.label}</Button>
       {FIXED_IN_SETTINGS.has(kind) && (
         <Button onClick={() => usePanels.setState({ dialog: 'settings' })}>Open Settings</Button>

@@ -2,6 +2,7 @@ import type { JSONValue } from '@parley/agent-chat';
 import { Fragment, type ReactNode } from 'react';
 import { CodeView } from '../code/code-view.tsx';
 import { revealInvisible } from '../code/invisible.ts';
+import { useSoughtNth } from '../find/passage.tsx';
 import styles from './tools.module.css';
 
 /** A longer value goes under its name, where it can fold. */
@@ -18,9 +19,10 @@ export function Arguments({ input, isWhole }: { input: JSONValue; isWhole?: bool
     input !== null && typeof input === 'object' && !Array.isArray(input)
       ? Object.entries(input)
       : [['input', input] as const];
+  const nth = useSoughtNth();
   if (entries.length === 0) return <p className={styles.remark}>No input.</p>;
   return (
-    <dl className={styles.arguments}>
+    <dl className={styles.arguments} data-sought={nth}>
       {entries.map(([name, value]) => {
         const text = revealInvisible(typeof value === 'string' ? value : asJSON(value));
         const isBlock = text.length > MAX_INLINE_LENGTH || text.includes('\n');

@@ -1,4 +1,4 @@
-import type { ToolCall, ToolKind, ToolOutput } from '@parley/agent-chat';
+import { outputOf, type ToolCall, type ToolKind } from '@parley/agent-chat';
 import { relativeTo } from '../ui/format.ts';
 
 /** While it runs, once it has, and when it did not. */
@@ -90,11 +90,6 @@ export function describeCall(call: ToolCall, folder: string): { verb: string; su
     status.type === 'completed' || (status.type === 'failed' && status.reason.exitCode !== undefined);
   const isUnderWay = status.type === 'inProgress' || (status.type === 'pending' && !call.detail);
   return { verb: didRun ? done : isUnderWay ? doing : plain, subject: subject.slice(0, MAX_SUBJECT_LENGTH) };
-}
-
-export function outputOf({ status }: ToolCall): ToolOutput | null {
-  if (status.type === 'completed') return status.output;
-  return status.type === 'failed' ? status.reason.output : null;
 }
 
 export const hasFailed = ({ status }: ToolCall): boolean =>

@@ -14,9 +14,14 @@ interface Props {
 /** One line that opens in place. */
 export function Disclosure({ id, startsOpen, summary, children }: Props): ReactNode {
   const [isOpen, toggle] = useExpanded(id, startsOpen);
-  if (!children) return <div className={styles.header}>{summary}</div>;
+  if (!children)
+    return (
+      <div className={styles.header} data-card={id}>
+        {summary}
+      </div>
+    );
   return (
-    <div>
+    <div data-card={id}>
       <button type="button" className={styles.header} aria-expanded={isOpen} onClick={toggle}>
         {summary}
         <ChevronRight className={styles.chevron} />

@@ -1,5 +1,5 @@
-import type { ToolOutput } from '@parley/agent-chat';
-import { Fragment, type ReactNode } from 'react';
+import { outputText, type ToolOutput } from '@parley/agent-chat';
+import { Fragment, useMemo, type ReactNode } from 'react';
 import { useChat } from '../chat/context.ts';
 import code from '../code/code.module.css';
 import { LineList } from '../code/line-list.tsx';
@@ -13,9 +13,13 @@ const MAX_MATCH_LENGTH = 300;
 /** Files and matches, each of which opens at its line. */
 export function Places({ places }: { places: NonNullable<ToolOutput['places']> }): ReactNode {
   const { id: chatID, folder } = useChat();
+  const lines = useMemo(
+    () => places.map((place) => ({ text: outputText({ text: '', places: [place] }) })),
+    [places],
+  );
   if (places.length === 0) return <p className={styles.remark}>Nothing found.</p>;
   return (
-    <LineList lines={places}>
+    <LineList lines={lines}>
       {(index) => {
         const { path = '', line = null, text = '' } = places[index] ?? {};
         return (

@@ -1,8 +1,7 @@
-import type { MessageID, ToolCall, ToolCallID } from '@parley/agent-chat';
+import { outputOf, type MessageID, type ToolCall, type ToolCallID } from '@parley/agent-chat';
 import { Fragment, memo, type ReactNode } from 'react';
 import { useChatState } from '../chat/context.ts';
 import { Markdown } from '../markdown/markdown.tsx';
-import { outputOf } from './describe-call.ts';
 import { Thinking } from './thinking.tsx';
 import styles from './tools.module.css';
 
@@ -48,7 +47,11 @@ const NestedMessage = memo(function NestedMessage({
   const content = useChatState(({ transcript }) => transcript.get(id)?.content);
   return content?.map((segment, position) => (
     <Fragment key={position}>
-      {segment.type === 'text' && <Markdown text={segment.text} />}
+      {segment.type === 'text' && (
+        <div data-card={`${id}/${position}`}>
+          <Markdown text={segment.text} />
+        </div>
+      )}
       {segment.type === 'thinking' && <Thinking messageID={id} position={position} />}
       {segment.type === 'toolCall' && renderCall(segment.toolCallID)}
     </Fragment>

@@ -1,17 +1,17 @@
-import { diffOfChange, type ToolCall, type ToolDetail, type ToolOutput } from '@parley/agent-chat';
-import { type ReactNode, useMemo, useState } from 'react';
+import { diffOfChange, outputOf, type ToolCall, type ToolDetail, type ToolOutput } from '@parley/agent-chat';
+import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useChat } from '../chat/context.ts';
 import { CodeView } from '../code/code-view.tsx';
 import { DiffView } from '../code/diff-view.tsx';
 import { Frame } from '../code/frame.tsx';
 import { languageOfPath } from '../code/lines.ts';
 import { OutputView } from '../code/output-view.tsx';
+import { Passage, useSoughtIn, useSoughtNth } from '../find/passage.tsx';
 import { request } from '../ipc/bridge.ts';
 import { reportFailure, tell } from '../ipc/tell.ts';
 import { Markdown } from '../markdown/markdown.tsx';
 import { Arguments } from './arguments.tsx';
 import { Checklist } from './checklist.tsx';
-import { outputOf } from './describe-call.ts';
 import { Answers, Links, Places } from './findings.tsx';
 import styles from './tools.module.css';
 
@@ -28,17 +28,32 @@ export function ToolBody({ call, detail }: Props): ReactNode {
   const path = detail.type === 'read' || detail.type === 'edit' ? detail.path : null;
   const hasMore = output?.overflow && wholeText === null;
 
-  async function showWhole(): Promise<void> {
-    for (const isStartEnough of [true, false])
-      setWholeText(await request('fullOutput', { chatID, toolCallID: call.id, isStartEnough }));
-  }
+  const isWholeSought = useSoughtIn(call.id, 'output')?.match.isWhole === true;
+  const [isWholeWanted, setIsWholeWanted] = useState(false);
+  if (isWholeSought && !isWholeWanted) setIsWholeWanted(true);
+
+  useEffect(() => {
+    async function showWhole(): Promise<void> {
+      for (const isStartEnough of [true, false])
+        setWholeText(await request('fullOutput', { chatID, toolCallID: call.id, isStartEnough }));
+    }
+    if (isWholeWanted) showWhole().catch(reportFailure);
+  }, [isWholeWanted, chatID, call.id]);
 
   if (output?.tasks) return <Checklist tasks={output.tasks} />;
   if (output?.answers) return <Answers answers={output.answers} />;
   return (
     <Frame>
-      <Input call={call} detail={detail} />
-      {wholeText === null ? <Output call={call} detail={detail} /> : <OutputView text={wholeText} isWhole />}
+      <Passage cardKey={call.id} kind={detail.type === 'edit' ? 'diff' : 'tool'}>
+        <Input call={call} detail={detail} />
+      </Passage>
+      <Passage cardKey={call.id} kind="output">
+        {wholeText === null ? (
+          <Output call={call} detail={detail} />
+        ) : (
+          <OutputView text={wholeText} isWhole />
+        )}
+      </Passage>
       {output?.images?.map(({ data, mimeType }, index) => (
         <div key={index} className={styles.image}>
           <img alt="The tool’s result" src={`data:${mimeType};base64,${data}`} />
@@ -47,7 +62,7 @@ export function ToolBody({ call, detail }: Props): ReactNode {
       {(hasMore || path) && (
         <div className={styles.footer}>
           {hasMore && (
-            <button type="button" onClick={() => void showWhole().catch(reportFailure)}>
+            <button type="button" onClick={() => setIsWholeWanted(true)}>
               Show the whole output
             </button>
           )}
@@ -77,14 +92,15 @@ function firstLineOf(output: ToolOutput | null): number | null {
   );
 }
 
-const Prose = ({ text }: { text: string }): ReactNode =>
-  text.length > MAX_PROSE_LENGTH ? (
-    <OutputView text={text} />
-  ) : (
-    <div className={styles.prose}>
+function Prose({ text }: { text: string }): ReactNode {
+  const nth = useSoughtNth();
+  if (text.length > MAX_PROSE_LENGTH) return <OutputView text={text} />;
+  return (
+    <div className={styles.prose} data-sought={nth}>
       <Markdown text={text} />
     </div>
   );
+}
 
 function Input({ call, detail }: Props): ReactNode {
   const applied = outputOf(call)?.hunks;

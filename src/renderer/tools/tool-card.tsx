@@ -1,4 +1,4 @@
-import type { ToolCall, ToolCallID, ToolDetail, ToolKind } from '@parley/agent-chat';
+import { outputOf, type ToolCall, type ToolCallID, type ToolDetail, type ToolKind } from '@parley/agent-chat';
 import {
   Ban,
   Bot,
@@ -23,7 +23,7 @@ import { Clock } from '../ui/clock.tsx';
 import { countOf, formatDuration, formatSeconds } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
 import { Spinner } from '../ui/spinner.tsx';
-import { describeCall, hasFailed, outputOf } from './describe-call.ts';
+import { describeCall, hasFailed } from './describe-call.ts';
 import { Disclosure } from './disclosure.tsx';
 import { SubagentTranscript } from './subagent-transcript.tsx';
 import { ToolBody } from './tool-body.tsx';

@@ -3,6 +3,7 @@ import { Files } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { useChatState } from '../chat/context.ts';
+import { runKey } from '../transcript/row.ts';
 import { countOf } from '../ui/format.ts';
 import { Spinner } from '../ui/spinner.tsx';
 import { Disclosure } from './disclosure.tsx';
@@ -38,7 +39,7 @@ export function ToolRun({ ids }: { ids: readonly ToolCallID[] }): ReactNode {
     </>
   );
   return (
-    <Disclosure id={`run/${ids[0]}`} startsOpen={unsuccessful > 0 || isAsking} summary={summary}>
+    <Disclosure id={runKey(ids)} startsOpen={unsuccessful > 0 || isAsking} summary={summary}>
       <div className={styles.nested}>
         {ids.map((id) => (
           <ToolCard key={id} id={id} />

@@ -4,6 +4,7 @@ import { Fragment, type ReactNode } from 'react';
 import { Frame } from '../code/frame.tsx';
 import { OutputView } from '../code/output-view.tsx';
 import { describeInput } from '../composer/attachments.ts';
+import { Passage } from '../find/passage.tsx';
 import { Disclosure } from '../tools/disclosure.tsx';
 import layout from '../ui/layout.module.css';
 import { HoverActions } from './hover-actions.tsx';
@@ -33,7 +34,7 @@ function part(segment: ContentSegment, key: string): ReactNode {
   if (segment.type !== 'text') return null;
   if (!isTooLongToEdit(segment.text))
     return (
-      <div className={styles.bubble} dir="auto">
+      <div className={styles.bubble} dir="auto" data-card={key}>
         {segment.text}
       </div>
     );
@@ -49,7 +50,9 @@ function part(segment: ContentSegment, key: string): ReactNode {
         }
       >
         <Frame>
-          <OutputView text={segment.text} isWhole />
+          <Passage cardKey={key} kind="prompt">
+            <OutputView text={segment.text} isWhole />
+          </Passage>
         </Frame>
       </Disclosure>
     </div>

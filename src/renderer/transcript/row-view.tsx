@@ -63,7 +63,11 @@ function contentOf(row: Row): ReactNode {
           <div className={styles.remark} data-level={row.notice.level}>
             {row.notice.level === 'warning' ? <TriangleAlert /> : <Info />} {row.notice.text}
           </div>
-          {row.notice.offersTerminal && <TerminalOffer />}
+          {row.notice.offersTerminal && (
+            <p>
+              <TerminalOffer />
+            </p>
+          )}
         </>
       );
     case 'end':

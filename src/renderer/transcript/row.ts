@@ -17,3 +17,6 @@ export type RowContent =
 
 /** One item of the virtual list. Finer than a message, so that one huge reply is windowed too. */
 export type Row = RowContent & { readonly key: string; readonly turnID: TurnID };
+
+/** The key of the card that folds a run of calls. */
+export const runKey = (ids: readonly ToolCallID[]): string => `run/${ids[0]}`;

@@ -69,6 +69,26 @@ export class ScrollKeeper {
     if (!this.#isRestoring) this.#loadNearEdges();
   }
 
+  /** Brings a match to the middle of every box that hides it, or an element to the top of the view. */
+  reveal(target: Range | Element): void {
+    this.#isRestoring = false;
+    const isText = target instanceof Range;
+    for (
+      let box = isText ? target.startContainer.parentElement : target;
+      box && this.#element.contains(box);
+      box = box.parentElement
+    ) {
+      const [own, frame] = [target.getBoundingClientRect(), box.getBoundingClientRect()];
+      if (own.left < frame.left || own.right > frame.right)
+        box.scrollLeft += own.left - frame.left - frame.width / 2;
+      if (!isText) box.scrollTop += own.top - frame.top;
+      else if (own.top < frame.top || own.bottom > frame.bottom)
+        box.scrollTop += own.top - frame.top - frame.height / 2;
+    }
+    this.#lastTop = this.#element.scrollTop;
+    this.#notePosition(this.#lastTop);
+  }
+
   #loadNearEdges(): void {
     if (this.#lastTop < LOAD_WITHIN) this.#chat.loadTurns('earlier');
     if (this.#chat.store.getState().hasLaterTurns && this.#distanceToEnd < LOAD_WITHIN)

@@ -12,6 +12,7 @@ import {
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import { useChat, useChatState } from '../chat/context.ts';
 import { focusComposer } from '../composer/focus.ts';
+import { useReveal } from '../find/use-reveal.ts';
 import { isFirstOfBlock } from '../markdown/pieces.ts';
 import { RowBuilder } from './row-builder.ts';
 import { RowView } from './row-view.tsx';
@@ -44,12 +45,13 @@ export function Transcript({ placeholder }: { placeholder: ReactNode }): ReactNo
   const list = useRef<VirtualizerHandle>(null);
   const keeper = useRef<ScrollKeeper>(null);
   const tail = Array.from({ length: isFollowing ? TAIL_ROWS : 0 }, (_, back) => rows.size - 1 - back);
-  const keepMounted = [...selected, ...tail].filter((index) => index >= 0 && index < rows.size);
+  const scroller = useRef<HTMLDivElement>(null);
+  const sought = useReveal(rows, scroller, keeper);
+  const keepMounted = [...selected, ...tail, sought].filter((index) => index >= 0 && index < rows.size);
   const data = useMemo(() => ({ length: rows.size }), [rows.size]);
   const [itemSize] = useState(() => guessRowHeight(rows));
   const isShifted = useIsShifted(rows);
 
-  const scroller = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     if (scroller.current && list.current)
       keeper.current = new ScrollKeeper(chat, scroller.current, list.current, currentRows);

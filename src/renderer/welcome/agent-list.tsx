@@ -2,7 +2,7 @@ import { CircleCheck, CircleDashed, KeyRound, PackageSearch } from 'lucide-react
 import { type ReactNode, useEffect, useState } from 'react';
 import type { AgentDetection } from '../../preload/contract.ts';
 import { request } from '../ipc/bridge.ts';
-import { reportFailure } from '../ipc/tell.ts';
+import { reportFailure, tell } from '../ipc/tell.ts';
 import { ShellCommand } from '../status/shell-command.tsx';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
@@ -16,7 +16,8 @@ export function AgentList(): ReactNode {
   const agentSettings = useWorkspace(({ settings }) => settings.agents);
   const [detections, setDetections] = useState<readonly AgentDetection[]>([]);
   const detect = (): void => void request('detectAgents', {}).then(setDetections, reportFailure);
-  useEffect(detect, [agentSettings]);
+  const terminals = useWorkspace((workspace) => workspace.terminals);
+  useEffect(detect, [agentSettings, terminals]);
   const again = (
     <Button
       onClick={() => {
@@ -30,7 +31,7 @@ export function AgentList(): ReactNode {
 
   return (
     <section className={styles.list} aria-label="Agents">
-      {agents.map(({ kind, name, installCommand, updateCommand, signInCommand }) => {
+      {agents.map(({ kind, name, installCommand, updateCommand }) => {
         const found = detections.find((detection) => detection.kind === kind);
         if (!found) {
           return (
@@ -53,13 +54,21 @@ export function AgentList(): ReactNode {
             key={kind}
             icon={isSignedIn ? CircleCheck : KeyRound}
             tone={isSignedIn ? 'neutral' : 'warning'}
-            actions={!isSignedIn && again}
+            actions={
+              !isSignedIn && (
+                <>
+                  <Button isPrimary onClick={() => tell('signIn', { kind })}>
+                    Sign in
+                  </Button>
+                  {again}
+                </>
+              )
+            }
           >
             <p>
               <strong>{name}</strong> {version} · {isSignedIn ? 'Signed in' : 'Not signed in'}
             </p>
             <p className={styles.path}>{withTilde(homeFolder, path)}</p>
-            {!isSignedIn && <ShellCommand command={signInCommand} />}
           </Banner>
         );
       })}

@@ -2,7 +2,9 @@ import type { SessionID } from '@parley/agent-chat';
 import { create } from 'zustand';
 
 interface Panels {
-  readonly dialog: 'palette' | 'settings' | null;
+  readonly dialog: 'palette' | 'settings' | 'search' | 'outline' | null;
+  /** The chats whose shell runs on out of sight. */
+  readonly hiddenShells: readonly SessionID[];
   readonly isSidebarOpen: boolean;
   readonly showsArchived: boolean;
   readonly isRenaming: boolean;
@@ -15,6 +17,7 @@ export const narrowWindow = matchMedia('(width < 720px)');
 /** What is open around the chat. */
 export const usePanels = create<Panels>(() => ({
   dialog: null,
+  hiddenShells: [],
   isSidebarOpen: !narrowWindow.matches,
   showsArchived: false,
   isRenaming: false,

@@ -4,6 +4,7 @@ import type { AgentDefinition } from './agent-definition.ts';
 import { claudeCode } from './claude/index.ts';
 
 export type * from './agent-definition.ts';
+export type * from './saved-transcripts.ts';
 
 /** The first is the default. */
 export const AGENTS: readonly [AgentDefinition, ...AgentDefinition[]] = [claudeCode];

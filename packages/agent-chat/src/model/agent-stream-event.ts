@@ -40,11 +40,14 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
 
 const block = { messageID: MessageID, index: z.number() };
 
+/** It happened outside Parley, so it says nothing of what the chat's own agent is doing. */
+const imported = { isImported: z.boolean().optional() };
+
 export const AgentStreamEvent = z
   .discriminatedUnion('type', [
     // The process
     event('agentStarted', {}),
-    event('sessionInit', { info: SessionInitInfo }),
+    event('sessionInit', { ...imported, info: SessionInitInfo }),
     event('configuration', { configuration: AgentConfiguration }),
     event('offerings', {
       commands: z.array(SlashCommand).readonly(),
@@ -54,10 +57,12 @@ export const AgentStreamEvent = z
     event('terminated', { error: AssistantError.nullable() }),
 
     // Turns
-    event('turnStarted', { parentID: TurnID.nullable(), origin: z.enum(['user', 'agent']) }),
+    // The chat goes on from an earlier turn or, given null, from nothing. The turns after it are kept, but not shown.
+    event('rewound', { toTurnID: TurnID.nullable() }),
+    event('turnStarted', { ...imported, parentID: TurnID.nullable(), origin: z.enum(['user', 'agent']) }),
     event('userMessage', { id: MessageID, input: z.array(AgentInput).readonly() }),
     event('activity', { activity: TurnActivity }),
-    event('sessionEnd', { result: SessionResult }),
+    event('sessionEnd', { ...imported, result: SessionResult }),
 
     // Replies
     event('messageStarted', {

@@ -9,6 +9,8 @@ export const SessionInitInfo = z
     permissionMode: z.string(),
     version: z.string().nullable(),
     mcpServers: z.array(z.object({ name: z.string(), status: z.string() })).readonly(),
+    /** Set when the session is not Parley's to write to: what to give the agent so that it goes on in a copy. */
+    forkFrom: z.string().optional(),
   })
   .readonly();
 export type SessionInitInfo = z.infer<typeof SessionInitInfo>;

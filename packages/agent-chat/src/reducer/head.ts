@@ -62,6 +62,7 @@ function changeFor(head: ChatHead, event: AgentStreamEvent): HeadChange {
     case 'agentStarted':
       return { isTerminated: false, failure: head.failure?.turnID ? head.failure : null };
     case 'sessionInit': {
+      if (event.isImported) return { sessionInit: event.info };
       const { model, permissionMode } = event.info;
       const configuration = { ...head.configuration, model, permissionMode };
       return {
@@ -87,10 +88,14 @@ function changeFor(head: ChatHead, event: AgentStreamEvent): HeadChange {
         backgroundTasks: [],
         failure: event.error ? { error: event.error, turnID: null } : head.failure,
       };
+    case 'rewound':
+      return { lastTurnID: event.toTurnID, failure: null };
     case 'turnStarted':
-      return turnStarted(head, event);
+      return event.isImported
+        ? { lastTurnID: event.turnID, failure: null, sessionResult: null }
+        : turnStarted(head, event);
     case 'sessionEnd':
-      return turnEnded(head, event);
+      return event.isImported ? null : turnEnded(head, event);
     case 'messageStarted':
       return messageStarted(head, event);
     case 'textDelta':

@@ -15,7 +15,7 @@ type ToolEvent = EventOf<
   | 'approvalResolved'
 >;
 
-const MAX_LIVE_OUTPUT = 16 * 1024;
+export const MAX_LIVE_OUTPUT = 16 * 1024;
 
 export function startToolCall(
   content: ChatContent,

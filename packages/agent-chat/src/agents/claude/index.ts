@@ -1,5 +1,6 @@
-import type { AgentDefinition } from '../agent-definition.ts';
+import type { AgentDefinition, LaunchOptions } from '../agent-definition.ts';
 import { PROFILE } from './profile.ts';
+import { savedTranscripts } from './saved/index.ts';
 import { ClaudeSession } from './session.ts';
 
 const PROTOCOL_ARGUMENTS = [
@@ -10,6 +11,25 @@ const PROTOCOL_ARGUMENTS = [
   ['--thinking-display', 'summarized'],
   ['--forward-subagent-text'],
 ].flat();
+
+const ENVIRONMENT = { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1' };
+
+function sessionArguments({
+  resume,
+  forkFrom,
+  newSessionID,
+  model,
+  permissionMode,
+}: LaunchOptions): string[] {
+  // Without this flag a project's own settings could choose the mode.
+  const mode = PROFILE.permissionModes.find(({ id }) => id === permissionMode)?.id ?? 'default';
+  const session = forkFrom
+    ? [`--resume=${forkFrom}`, '--fork-session', `--session-id=${newSessionID}`]
+    : resume
+      ? [`--resume=${resume}`]
+      : [];
+  return ['--permission-mode', mode, ...(model ? [`--model=${model}`] : []), ...session];
+}
 
 export const claudeCode: AgentDefinition = {
   profile: PROFILE,
@@ -24,18 +44,16 @@ export const claudeCode: AgentDefinition = {
   bypassArgument: /^--dangerously-skip-permissions|bypassPermissions/,
   signInCheckArguments: ['auth', 'status'],
 
-  launch({ resume, model, permissionMode }) {
-    // Without this flag a project's own settings could choose the mode.
-    const mode = PROFILE.permissionModes.find(({ id }) => id === permissionMode)?.id ?? 'default';
+  signInArguments: ['auth', 'login'],
+  savedTranscripts,
+
+  launch: (options) => ({ args: [...PROTOCOL_ARGUMENTS, ...sessionArguments(options)], env: ENVIRONMENT }),
+
+  launchTerminal(options, command) {
+    const naming = options.resume || options.forkFrom ? [] : [`--session-id=${options.newSessionID}`];
     return {
-      args: [
-        ...PROTOCOL_ARGUMENTS,
-        '--permission-mode',
-        mode,
-        ...(model ? [`--model=${model}`] : []),
-        ...(resume ? [`--resume=${resume}`] : []),
-      ],
-      env: { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1' },
+      args: [...sessionArguments(options), ...naming, ...(command ? ['--', command] : [])],
+      env: ENVIRONMENT,
     };
   },
 

@@ -13,7 +13,7 @@ const TERMINAL_COMMANDS = new Map([
   ['plugin', 'Manage plugins'],
   ['status', 'Show version, account and connections'],
   ['rewind', 'Go back to an earlier point'],
-  ['export', 'Export the conversation'],
+
   ['doctor', 'Check the installation'],
   ['color', 'Colour the terminal’s prompt'],
   ['focus', 'Switch the terminal’s focus view'],

@@ -6,10 +6,7 @@ export const PROFILE: AgentProfile = {
   name: 'Claude Code',
   installCommand: 'npm install -g @anthropic-ai/claude-code',
   updateCommand: 'claude update',
-  signInCommand: 'claude auth login',
-  terminalCommand: 'claude',
-  // A fork, so that the terminal and Parley never write to one session.
-  resumeCommand: 'claude --fork-session --resume',
+
   compactPrompt: '/compact',
   permissionModes: [
     { id: 'default', label: 'Ask first' },

@@ -1,4 +1,5 @@
 import { MessageID } from '../../model/index.ts';
+import { totalTokens } from '../../tools/usage.ts';
 import type { Output } from './output.ts';
 import { Reply, textOf } from './reply.ts';
 import type { ToolCalls } from './tools/tool-calls.ts';
@@ -9,7 +10,7 @@ import type { LineOf } from './wire/line.ts';
 type ReplyLine = LineOf<'assistant' | 'stream_event'>;
 
 /** The model name on messages that the CLI writes itself. */
-const SYNTHETIC_MODEL = '<synthetic>';
+export const SYNTHETIC_MODEL = '<synthetic>';
 
 /** Routes stream events and snapshots to the message that each belongs to. */
 export class Replies {
@@ -118,7 +119,7 @@ export class Replies {
   }
 
   #reportContext({ usage, turnID }: Reply): void {
-    const usedTokens = Object.values(usage ?? {}).reduce((sum, tokens) => sum + tokens, 0);
+    const usedTokens = usage ? totalTokens(usage) : 0;
     if (usedTokens > 0) this.#output.emit({ type: 'contextUsage', usedTokens }, turnID);
   }
 }

@@ -119,7 +119,7 @@ export class Reply {
   }
 }
 
-const isThinking = ({ type }: Pick<ReplyBlock, 'type'>): boolean =>
+export const isThinking = ({ type }: Pick<ReplyBlock, 'type'>): boolean =>
   type === 'thinking' || type === 'redacted_thinking';
 
 export function textOf(block: ReplyBlock): string {

@@ -1,10 +1,16 @@
 import type { ToolOutput } from '../../model/index.ts';
+import type { EventBody } from '../../session/event-body.ts';
 import type { ControlChannel } from './control-channel.ts';
 import { followOutput } from './live-output.ts';
 import type { Output } from './output.ts';
 import { toolKind } from './tools/catalog.ts';
 import type { ToolCalls, TrackedCall } from './tools/tool-calls.ts';
 import type { SystemLineOf } from './wire/system-line.ts';
+
+export function taskEnding({ id }: TrackedCall, status: string, output: ToolOutput): EventBody {
+  if (status === 'completed') return { type: 'toolCallCompleted', id, output };
+  return { type: 'toolCallFailed', id, error: { kind: status === 'failed' ? 'error' : 'stopped', output } };
+}
 
 /** Commands and subagents that run on after their tool call has returned. */
 export class Tasks {
@@ -42,18 +48,13 @@ export class Tasks {
     this.#calls.delete(task_id);
     // A foreground call gets a tool result as well.
     if (!call?.isBackground) return;
-    const { id, turnID } = call;
+
     // A subagent's file is its raw transcript, which its card shows already.
     const output: ToolOutput =
       path && toolKind(call.name) === 'execute'
         ? { text: summary, overflow: { type: 'file', path } }
         : { text: summary };
-    if (status === 'completed') this.#output.emit({ type: 'toolCallCompleted', id, output }, turnID);
-    else
-      this.#output.emit(
-        { type: 'toolCallFailed', id, error: { kind: status === 'failed' ? 'error' : 'stopped', output } },
-        turnID,
-      );
+    this.#output.emit(taskEnding(call, status, output), call.turnID);
   }
 
   listed(line: SystemLineOf<'background_tasks_changed'>): void {

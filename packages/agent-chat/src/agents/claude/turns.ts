@@ -47,6 +47,11 @@ export class Turns {
     else this.#showPrompt(id, input).unstartedPromptID = id;
   }
 
+  /** For a capture, where only the CLI's echo tells of a prompt. */
+  promptEchoed(id: string, input: readonly AgentInput[]): void {
+    this.#showPrompt(id, input);
+  }
+
   promptChanged({ command_uuid: id, state }: LineOf<'command_lifecycle'>): void {
     if (state === 'queued') return;
     const waiting = this.#waitingPrompts.get(id);

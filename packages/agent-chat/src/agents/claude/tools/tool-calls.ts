@@ -30,13 +30,25 @@ export interface TrackedCall {
 
 /** Follows tool calls from their start to their result. */
 export class ToolCalls {
-  readonly #output: Output;
+  readonly #output: Pick<Output, 'emit'>;
   /** By the API's tool-use id. Ended calls stay, because a subagent can be woken again. */
-  readonly #calls = new Map<string, TrackedCall>();
+  readonly #calls: Map<string, TrackedCall>;
   readonly #taskTexts = new Map<string, string>();
 
-  constructor(output: Output) {
+  constructor(output: Pick<Output, 'emit'>, known: Iterable<[string, TrackedCall]> = []) {
     this.#output = output;
+    this.#calls = new Map(known);
+  }
+
+  get unfinished(): [toolUseID: string, call: TrackedCall][] {
+    return [...this.#calls].filter(([, call]) => call.request || call.isBackground);
+  }
+
+  /** For a saved transcript, where a new prompt means that no more results will come for these. */
+  forgetForeground(): void {
+    // A background subagent's own calls go on with it.
+    const goingOn = new Set(this.unfinished.flatMap(([, call]) => (call.isBackground ? call.turnID : [])));
+    for (const [id, call] of this.#calls) if (!goingOn.has(call.turnID)) this.#calls.delete(id);
   }
 
   find(toolUseID: string | undefined): TrackedCall | undefined {
@@ -84,7 +96,11 @@ export class ToolCalls {
     this.progress(call, null);
   }
 
-  result(call: TrackedCall, block: ToolResultBlock, line: LineOf<'user'>): void {
+  result(
+    call: TrackedCall,
+    block: ToolResultBlock,
+    line: Pick<LineOf<'user'>, 'tool_use_result' | 'tool_result_meta'>,
+  ): void {
     const { id, request } = call;
     call.request = null;
     if (block.is_error) {

@@ -34,6 +34,14 @@ export const ReplyBlock = z.union([
 ]);
 export type ReplyBlock = z.infer<typeof ReplyBlock>;
 
+export const ReplyMessage = z.object({
+  id: z.string(),
+  model: optional(z.string()),
+  content: z.array(ReplyBlock),
+  stop_reason: optional(z.string()),
+  usage: optional(Usage),
+});
+
 const ResultPart = z.object({
   text: optional(z.string()),
   source: optional(z.object({ data: z.string(), media_type: z.string() })),

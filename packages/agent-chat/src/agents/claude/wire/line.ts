@@ -1,6 +1,6 @@
 // One line of the CLI's stdout. Only the fields that Parley reads are named.
 import { z } from 'zod';
-import { ReplyBlock, StreamEvent, Usage, UserBlock } from './api.ts';
+import { ReplyMessage, StreamEvent, Usage, UserBlock } from './api.ts';
 import { SystemLine } from './system-line.ts';
 import { identified, optional, ParsedJSON } from './tagged.ts';
 
@@ -27,13 +27,7 @@ export const Line = z.discriminatedUnion('type', [
   }),
   line('assistant', {
     ...parent,
-    message: z.object({
-      id: z.string(),
-      model: optional(z.string()),
-      content: z.array(ReplyBlock),
-      stop_reason: optional(z.string()),
-      usage: optional(Usage),
-    }),
+    message: ReplyMessage,
     aborted: optional(z.boolean()),
     error: optional(z.string()),
     thinking_duration_ms: optional(z.number()),

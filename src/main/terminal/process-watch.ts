@@ -27,9 +27,12 @@ export class ProcessWatch {
     if (
       isCommand ||
       (this.#hasRunCommand && (event.type === 'approvalResolved' || event.type === 'sessionEnd'))
-    ) {
-      this.#lookIn(Math.max(FIRST_LOOK_MS, this.#lastAt + MIN_INTERVAL_MS - Date.now()));
-    }
+    )
+      this.commandBegan();
+  }
+
+  commandBegan(): void {
+    this.#lookIn(Math.max(FIRST_LOOK_MS, this.#lastAt + MIN_INTERVAL_MS - Date.now()));
   }
 
   dispose(): void {

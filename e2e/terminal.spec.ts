@@ -1,0 +1,133 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { SavedTranscript } from './support/saved-transcript.ts';
+import { run, say } from './support/steps.ts';
+import { expect, test } from './support/test.ts';
+
+const screenOf = (parley) => parley.page.locator('.xterm-rows');
+
+async function type(parley, text) {
+  await parley.page.keyboard.type(text);
+  // The CLI takes an Enter that comes with the text for part of a paste.
+  await expect(screenOf(parley)).toContainText(text);
+  await parley.page.keyboard.press('Enter');
+}
+
+const rows = (parley) => parley.transcript.locator('[data-type=prompt] [dir], [data-type=markdown] p');
+
+test('a conversation goes from chat to the CLI’s own UI and back, with every turn shown once', async ({
+  parley,
+  model,
+  scratch,
+}) => {
+  scratch.skipOnboarding();
+  model.script = ({ prompt, step }) =>
+    prompt === 'second' && step === 0 ? [run('echo from-the-terminal')] : [say(`Answer to ${prompt}.`)];
+  await parley.open();
+  await parley.converse('first', 'Answer to first.');
+
+  await parley.page.keyboard.press('ControlOrMeta+Shift+T');
+  await expect(screenOf(parley)).toContainText('Answer to first.');
+  expect(await parley.cliPIDs()).toEqual([]);
+  await type(parley, 'second');
+  await expect(screenOf(parley)).toContainText('Answer to second.');
+
+  await parley.page.reload();
+  await expect(screenOf(parley)).toContainText('Answer to second.');
+
+  await parley.page.keyboard.press('ControlOrMeta+Shift+D');
+  await expect(parley.button(/^Ran echo from-the-terminal/)).toBeVisible();
+  expect(await parley.agentProcesses()).toEqual([]);
+  await parley.converse('third', 'Answer to third.');
+  expect(model.requests.at(-1).userTexts).toEqual(['first', 'second', 'third']);
+
+  const whole = ['first', 'second', 'third'].flatMap((prompt) => [prompt, `Answer to ${prompt}.`]);
+  await expect(rows(parley)).toHaveText(whole);
+  await parley.restart();
+  await parley.converse('fourth', 'Answer to fourth.');
+  await expect(rows(parley)).toHaveText([...whole, 'fourth', 'Answer to fourth.']);
+  await expect(parley.chats.getByRole('button', { name: 'first' })).toHaveCount(1);
+});
+
+test('an imported chat opens as a terminal in a copy, and leaving the CLI brings the chat back', async ({
+  parley,
+  model,
+  scratch,
+}) => {
+  scratch.skipOnboarding();
+  const path = new SavedTranscript(scratch.project)
+    .user('Old question')
+    .reply('Old answer.')
+    .save(scratch.claudeFolder);
+  const original = readFileSync(path);
+  model.reply([say('New answer.')]);
+  await parley.open();
+  await parley.chats.getByRole('button', { name: 'Old question' }).click();
+  await parley.page.keyboard.press('ControlOrMeta+Shift+T');
+  await expect(screenOf(parley)).toContainText('Old answer.');
+  await type(parley, 'New question');
+  await expect(screenOf(parley)).toContainText('New answer.');
+  await type(parley, '/exit');
+
+  await expect(rows(parley)).toContainText(['Old question', 'Old answer.', 'New question', 'New answer.']);
+  await expect(parley.transcript.getByText('Old answer.')).toHaveCount(1);
+  await expect(parley.chats.getByRole('button', { name: 'Old question' })).toHaveCount(1);
+  expect(readFileSync(path).equals(original)).toBe(true);
+});
+
+test('switching asks first if it would end a background task', async ({ parley, model, scratch }) => {
+  scratch.skipOnboarding();
+  model.reply([run('sleep 600', { run_in_background: true })], [say('Launched.')]);
+  await parley.open();
+  await parley.send('Go');
+  await expect(parley.status).toContainText('1 background task');
+
+  await parley.page.keyboard.press('ControlOrMeta+Shift+T');
+  await parley.button('Cancel').click();
+  expect(await parley.agentProcesses(/^sleep 600/)).toHaveLength(1);
+
+  await parley.page.keyboard.press('ControlOrMeta+Shift+T');
+  await parley.button('End it and open as terminal').click();
+  await expect(screenOf(parley)).toContainText('Launched.');
+  expect(await parley.agentProcesses(/^sleep 600/)).toEqual([]);
+});
+
+test('the shell runs in the chat’s folder, goes on while hidden, and takes a flood', async ({
+  parley,
+  scratch,
+}) => {
+  delete scratch.env.LANG;
+  await parley.open();
+  await parley.page.keyboard.press('ControlOrMeta+t');
+  await expect(screenOf(parley)).toContainText(/[#$] /);
+  await type(parley, 'pwd >where; echo 世界$((6*7))');
+  await expect(screenOf(parley)).toContainText('世界42');
+  expect(readFileSync(scratch.path('where'), 'utf8')).toBe(`${scratch.project}\n`);
+
+  await parley.page.keyboard.press('ControlOrMeta+t');
+  await expect(parley.message).toBeFocused();
+  await parley.page.keyboard.press('ControlOrMeta+t');
+  await expect(screenOf(parley)).toContainText('世界42');
+
+  await type(parley, 'seq 400000; sleep 600');
+  await expect(screenOf(parley)).toContainText('399999');
+  await parley.button('End the shell').click();
+  await expect(screenOf(parley)).toHaveCount(0);
+  expect(await parley.agentProcesses(/^sleep 600/)).toEqual([]);
+});
+
+test('signing in happens in a terminal, from the signed-out screen', async ({ parley, scratch }) => {
+  // The real command opens a browser and calls its maker's service.
+  const token = join(scratch.home, 'token');
+  scratch.replaceClaude(`case "$*" in
+    'auth login') [ -t 0 ] && printf 'Paste the code: ' && read code && echo "$code" >'${token}';;
+    'auth status') test -f '${token}';;
+    *) echo 2.1.358;;
+  esac`);
+  await parley.launch();
+  await parley.button('Sign in').click();
+  await expect(screenOf(parley)).toContainText('Paste the code:');
+  await type(parley, 'abc123');
+  await expect(parley.page.getByRole('region', { name: 'Agents' })).toContainText('Signed in');
+  expect(readFileSync(token, 'utf8')).toBe('abc123\n');
+});

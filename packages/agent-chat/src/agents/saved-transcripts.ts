@@ -1,0 +1,58 @@
+import { AgentStreamEvent, Notice } from '../model/index.ts';
+import type { SessionEnvironment } from '../session/dialogue-session-factory.ts';
+
+/** What the reader of a saved transcript needs from whoever has the file. */
+export interface TranscriptHost {
+  /** The chat is Parley's own, so it already has whatever Parley's process wrote to this file. */
+  readonly isOwn: boolean;
+  /** What to give the agent so that it forks this session. */
+  readonly path: string;
+  emit(event: AgentStreamEvent): void;
+  /** The turn that a row was noted under: empty before any turn, and undefined for a row never seen. */
+  turnOfRow(rowID: string): string | undefined;
+  noteRow(rowID: string, turnID: string): void;
+  hasTurn(id: string): boolean;
+  /** The names in a folder. Paths here are relative to the transcript's own folder. */
+  list(folder: string): readonly string[];
+  /** Gives the lines of a file from an offset on, and returns the new offset. A missing file has none. */
+  read(path: string, offset: number, take: (json: unknown) => void): number;
+}
+
+export interface TranscriptReader {
+  /** Returns false for a line that makes no sense. */
+  line(json: unknown): boolean;
+  notice(notice: Notice): void;
+  /** The file ends here for now. If `isOver`, nothing that it left running is thought to run still. */
+  pause(isOver: boolean): void;
+  readonly summary: TranscriptSummary;
+  /** Plain data, from which another reader goes on where this one stopped. */
+  readonly state: unknown;
+}
+
+export interface TranscriptSummary {
+  readonly folder: string | null;
+  /** A title that the agent or the user gave. */
+  readonly title: string | null;
+  /** False while it holds nothing but commands. */
+  readonly isConversation: boolean;
+  readonly isUnfinished: boolean;
+  /** The time of the last row that had one, or zero. */
+  readonly lastAt: number;
+}
+
+/** How an agent keeps its own history on disk. */
+export interface SavedTranscripts {
+  /** Holds a folder for each project, and each of those a file for each session. */
+  folder(env: Readonly<Record<string, string>>, home: string): string;
+  isTranscript(name: string): boolean;
+  /** Null where only the file's lines can tell. */
+  sessionOfFile(name: string): string | null;
+  /** Where a tool's whole output is, relative to the transcript's folder, given the path that its row names. */
+  outputPath(transcriptPath: string, named: string): string;
+  /** Tells a file's kind from one of its lines: a session that may grow, or a capture of the agent's output. */
+  recognize(
+    json: unknown,
+  ): { readonly kind: 'session'; readonly id: string } | { readonly kind: 'stream' } | null;
+  sessionReader(host: TranscriptHost, sessionID: string, state: unknown): TranscriptReader;
+  streamReader(host: Pick<TranscriptHost, 'emit'>, environment: SessionEnvironment): TranscriptReader;
+}

@@ -1,0 +1,45 @@
+import { JSONValue, ToolCall, ToolDetail, ToolOutput } from '../model/index.ts';
+
+/** What a call was given, as its card shows it. An edit's change is not here: that is a diff. */
+export function inputText({ detail, input }: { detail: ToolDetail | null; input: JSONValue }): string {
+  switch (detail?.type) {
+    case 'read':
+    case 'edit':
+      return detail.path;
+    case 'command':
+      return detail.command;
+    case 'search':
+      return detail.query;
+    case 'fetch':
+      return `${detail.url}\n${detail.prompt}`;
+    case 'subagent':
+      return `${detail.description}\n${detail.prompt}`;
+    case 'proposal':
+      return detail.markdown;
+    case 'questions':
+      return detail.questions.map(({ text }) => text).join('\n');
+    case 'plan':
+    case undefined:
+      return '';
+    default: {
+      const values = input !== null && typeof input === 'object' ? Object.values(input) : [input];
+      return values.map((value) => (typeof value === 'string' ? value : JSON.stringify(value))).join('\n');
+    }
+  }
+}
+
+/** All the text of a result but its diff. */
+export function outputText({ text, places = [], links = [], tasks = [], answers = {} }: ToolOutput): string {
+  return [
+    ...places.map(({ path, line, text: match }) => `${path}${line ? `:${line}` : ''} ${match.trim()}`),
+    ...links.map(({ title, url }) => title || url),
+    ...tasks.map((task) => task.text),
+    ...Object.values(answers),
+    ...(text ? [text] : []),
+  ].join('\n');
+}
+
+export function outputOf({ status }: ToolCall): ToolOutput | null {
+  if (status.type === 'completed') return status.output;
+  return status.type === 'failed' ? status.reason.output : null;
+}

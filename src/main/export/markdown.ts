@@ -1,0 +1,91 @@
+import {
+  fenced,
+  inputText,
+  MessageID,
+  outputOf,
+  outputText,
+  replayContent,
+  ToolCall,
+  TurnEntry,
+  withoutEscapes,
+  type ChatContent,
+} from '@parley/agent-chat';
+import { agentOfKind } from '@parley/agent-chat/agents';
+import type { ChatSummary } from '../../preload/contract.ts';
+import { ChatReader } from '../journal/reader.ts';
+import { inertMarkdown, literal } from './inert-markdown.ts';
+
+const quoted = (text: string): string => text.replace(/^/gm, '> ').replace(/^> $/gm, '>');
+
+/** A chat for people to read, a turn at a time. */
+export function* markdownOf({ title, folder, agentKind }: ChatSummary, chat: ChatReader): Generator<string> {
+  const agentName = agentOfKind(agentKind).profile.name;
+  yield `# ${literal(title ?? 'New chat')}\n\n${literal(folder)}\n`;
+  for (const turn of chat.turns()) {
+    const content = replayContent([...chat.events(turn)]);
+    let speaker = '';
+    for (const entry of content.turns.at(0)?.entries ?? []) {
+      const role = entry.type === 'message' && content.transcript.get(entry.messageID)?.role;
+      const name = role ? (role === 'user' ? 'You' : agentName) : speaker;
+      if (name !== speaker) yield `\n## ${(speaker = name)}\n`;
+      yield entryBlocks(entry, content, chat)
+        .map((block) => `\n${block}\n`)
+        .join('');
+    }
+  }
+}
+
+function entryBlocks(entry: TurnEntry, content: ChatContent, chat: ChatReader): string[] {
+  switch (entry.type) {
+    case 'message':
+      return messageBlocks(entry.messageID, content, chat);
+    case 'compaction':
+      return ['_Conversation compacted._'];
+    case 'notice':
+      return [quoted(literal(entry.notice.text))];
+    case 'end': {
+      const { outcome, error } = entry.result;
+      return outcome === 'completed'
+        ? []
+        : [`**${error ? 'Failed' : 'Stopped'}.** ${literal(error?.message ?? '')}`.trim()];
+    }
+  }
+}
+
+function messageBlocks(id: MessageID, content: ChatContent, chat: ChatReader): string[] {
+  const message = content.transcript.get(id);
+  return (message?.content ?? []).flatMap((segment) => {
+    switch (segment.type) {
+      case 'text':
+        return message?.role === 'user' ? fenced(segment.text, 'text') : inertMarkdown(segment.text);
+      case 'thinking':
+        return segment.thinking.text ? quoted(`**Thinking**\n\n${inertMarkdown(segment.thinking.text)}`) : [];
+      case 'citation':
+        return `Source: ${literal(segment.citation.title)} ${literal(segment.citation.url ?? '')}`.trim();
+      case 'attachment':
+        return `Attached: ${literal(segment.name)}`;
+      case 'toolCall': {
+        const call = content.toolCalls.get(segment.toolCallID);
+        return call ? callBlocks(call, content, chat) : [];
+      }
+    }
+  });
+}
+
+function callBlocks(call: ToolCall, content: ChatContent, chat: ChatReader): string[] {
+  const [{ status }, input, output] = [call, inputText(call), outputOf(call)];
+  const outcome =
+    status.type === 'failed' ? ` (${status.reason.kind === 'error' ? 'failed' : status.reason.kind})` : '';
+  const children = call.childMessageIDs.flatMap((id) => messageBlocks(id, content, chat));
+  const diff = output?.hunks?.map(({ lines }) => lines.join('\n')).join('\n…\n');
+  const text = output
+    ? withoutEscapes((output.overflow && chat.wholeOutput(call.id)) ?? outputText(output))
+    : '';
+  return [
+    `**${literal(call.name)}**${outcome}`,
+    input && fenced(input, call.kind === 'execute' ? 'sh' : 'text'),
+    children.length > 0 && quoted(children.join('\n\n')),
+    diff && fenced(diff, 'diff'),
+    text && (children.length === 0 || outcome) && fenced(text, 'text'),
+  ].filter((block) => typeof block === 'string' && block !== '') as string[];
+}

@@ -1,0 +1,86 @@
+import type { Body } from './batch.ts';
+import { AgentStreamEvent, TurnID } from '@parley/agent-chat';
+import { readOutputFile } from '../files/full-output.ts';
+import { Database } from './database.ts';
+import { EVENTS_JSON } from './packs.ts';
+
+const ROWS_A_READ = 32;
+
+export interface StoredTurn {
+  readonly key: number;
+  readonly id: TurnID;
+  readonly size: number;
+}
+
+export function readBody(database: Database, chat: number, toolCallID: string): Body | undefined {
+  return database
+    .all<Body>('SELECT text, path FROM bodies WHERE chat = ? AND tool_call_id = ?', chat, toolCallID)
+    .at(-1);
+}
+
+/** One chat, for a thread with a connection of its own. Each read is brief, so that none holds up the writer's log. */
+export class ChatReader {
+  readonly #database: Database;
+  readonly #key: number;
+
+  /** A chat that does not exist reads as empty. */
+  constructor(database: Database, chatID: string | null) {
+    this.#database = database;
+    this.#key =
+      database.all<{ key: number }>("SELECT key FROM chats WHERE id = ? AND state <> 'erased'", chatID)[0]
+        ?.key ?? -1;
+  }
+
+  turns(which: 'shown' | 'all' = 'shown'): StoredTurn[] {
+    return this.#database.all(
+      'SELECT key, id, size FROM turns WHERE chat = ? AND is_abandoned <= ? ORDER BY key',
+      this.#key,
+      Number(which === 'all'),
+    );
+  }
+
+  turnState(id: string): 'shown' | 'abandoned' | undefined {
+    const [turn] = this.#database.all<{ is_abandoned: number }>(
+      'SELECT is_abandoned FROM turns WHERE chat = ? AND id = ?',
+      this.#key,
+      id,
+    );
+    return turn && (turn.is_abandoned ? 'abandoned' : 'shown');
+  }
+
+  *events({ key }: StoredTurn): Generator<AgentStreamEvent> {
+    for (let after: number | undefined = 0; after !== undefined;) {
+      const rows: { row: number; json: string }[] = this.#database.all(
+        `SELECT rowid AS row, ${EVENTS_JSON} AS json FROM events WHERE chat = ? AND turn = ? AND rowid > ? ORDER BY rowid LIMIT ${ROWS_A_READ}`,
+        this.#key,
+        key,
+        after,
+      );
+      for (const { json } of rows) yield* JSON.parse(`[${json}]`) as AgentStreamEvent[];
+      after = rows[ROWS_A_READ - 1]?.row;
+    }
+  }
+
+  /** Null if it was not kept, or the agent has deleted it. */
+  wholeOutput(toolCallID: string): string | null {
+    const body = readBody(this.#database, this.#key, toolCallID);
+    return body?.text ?? (body?.path ? readOutputFile(body.path) : null);
+  }
+
+  turnOfRow(rowID: string): string | undefined {
+    return this.#database.all<{ turn_id: string }>(
+      'SELECT turn_id FROM saved_rows WHERE chat = ? AND id = ?',
+      this.#key,
+      rowID,
+    )[0]?.turn_id;
+  }
+
+  field(name: string): unknown {
+    const [row] = this.#database.all<{ json: string }>(
+      'SELECT json FROM fields WHERE chat = ? AND name = ?',
+      this.#key,
+      name,
+    );
+    return row && JSON.parse(row.json);
+  }
+}

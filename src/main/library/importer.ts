@@ -1,0 +1,103 @@
+import { basename, dirname, isAbsolute } from 'node:path';
+import { SessionID } from '@parley/agent-chat';
+import { Chat } from '../chats/chat.ts';
+import { Chats } from '../chats/chats.ts';
+import type { Source } from '../journal/sources.ts';
+import type { Use } from '../workers/on-demand-worker.ts';
+import type { Slice } from './file-import.ts';
+import { LibraryService } from './library-service.ts';
+import type { TranscriptFile } from './recognize.ts';
+
+export type ImportOutcome =
+  | {
+      readonly type: 'read';
+      readonly chatID: SessionID;
+      readonly hasMore: boolean;
+      readonly isUnfinished: boolean;
+    }
+  /** It holds no conversation, or its chat was deleted. */
+  | { readonly type: 'skipped' }
+  /** One of Parley's own agents is writing it, or may be. */
+  | { readonly type: 'inUse' };
+
+export interface ImportOptions {
+  readonly isOver?: boolean;
+  /** The user asked for this very file. */
+  readonly isWanted?: boolean;
+  /** The chat's agent is waiting for this read in order to start. */
+  readonly isBeforeStart?: boolean;
+}
+
+/** Decides which chat a transcript belongs in, and stores it there. Call it for one slice at a time. */
+export class Importer {
+  readonly sessions: Map<string, Source>;
+  readonly #chats: Chats;
+  readonly #use: Use<LibraryService>;
+
+  constructor(chats: Chats, sessions: Map<string, Source>, use: Use<LibraryService>) {
+    this.#chats = chats;
+    this.sessions = sessions;
+    this.#use = use;
+  }
+
+  async readSlice(
+    file: TranscriptFile,
+    { isOver = false, isWanted, isBeforeStart }: ImportOptions,
+  ): Promise<ImportOutcome> {
+    const { sessionID } = file;
+    const source = this.sessions.get(sessionID);
+    const chat = source && this.#chats.summary(source.chatID) && (await this.#chats.get(source.chatID));
+    if (source && !chat && !isWanted) return { type: 'skipped' };
+    if (chat && !chat.agent.isAbsent && !isBeforeStart && source.isOwn) return { type: 'inUse' };
+
+    const isOwn = Boolean(chat && source.isOwn);
+    const slice = await this.#use((service) =>
+      service.read({ ...file, chatID: chat?.log.summary.id ?? null, isOwn, isOver }),
+    );
+    if (!chat) return this.#begin(file, slice, isWanted);
+
+    const { sessionInit } = chat.log.head;
+    const isForked =
+      !isOwn && file.format === 'session' && sessionInit !== null && sessionInit.agentSessionID !== sessionID;
+    if (!isForked)
+      return !isOwn && !chat.agent.isAbsent && !isBeforeStart
+        ? { type: 'inUse' }
+        : this.#store(chat, slice, isOwn);
+    if (!slice.hasNewMessages) return { type: 'skipped' };
+    // The chat went on in a copy, and the original has gone on too. They are two conversations now.
+    this.sessions.delete(sessionID);
+    return this.readSlice(file, { isOver });
+  }
+
+  async #begin(file: TranscriptFile, slice: Slice, isWanted = false): Promise<ImportOutcome> {
+    if (!(isWanted ? slice.rows.newTurns.length > 0 : slice.isConversation)) return { type: 'skipped' };
+    const folder = slice.folder && isAbsolute(slice.folder) ? slice.folder : dirname(file.path);
+    const mayBeOwn = ({ log: { head, summary } }: Chat): boolean =>
+      // An agent names its session only once it has taken a prompt.
+      head.openTurn?.messageID === null &&
+      summary.folder === folder &&
+      slice.lastAt >= head.openTurn.startedAt;
+    if (!isWanted && (this.sessions.has(file.sessionID) || (await this.#chats.loaded()).some(mayBeOwn)))
+      return { type: 'inUse' };
+
+    const title = slice.title ?? basename(file.path);
+    const chatID = await this.#chats.add({
+      folder,
+      agentKind: file.agentKind,
+      title,
+      updatedAt: slice.lastAt,
+    });
+    this.sessions.set(file.sessionID, { chatID, isOwn: false });
+    return this.#store(await this.#chats.get(chatID), slice, false);
+  }
+
+  async #store({ log }: Chat, slice: Slice, isOwn: boolean): Promise<ImportOutcome> {
+    const { id: chatID, title, updatedAt } = log.summary;
+    const takesTitle = slice.title !== null && (title === null || (!isOwn && title === slice.titleBefore));
+    await log.absorb(slice, {
+      ...(takesTitle && { title: slice.title }),
+      ...(slice.hasNewMessages && { updatedAt: Math.max(updatedAt, slice.lastAt) }),
+    });
+    return { type: 'read', chatID, hasMore: slice.hasMore, isUnfinished: slice.isUnfinished };
+  }
+}

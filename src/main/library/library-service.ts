@@ -1,0 +1,37 @@
+import { writeFile } from 'node:fs/promises';
+import type { ChatSummary, ExportFormat } from '../../preload/contract.ts';
+import { jsonlOf } from '../export/jsonl.ts';
+import { markdownOf } from '../export/markdown.ts';
+import { Database } from '../journal/database.ts';
+import { ChatReader } from '../journal/reader.ts';
+import { FileImport, type ImportRequest, type Slice } from './file-import.ts';
+import { recognize, type TranscriptFile } from './recognize.ts';
+
+/** The library's work on files, which is slow and synchronous, and so has a thread of its own. */
+export class LibraryService {
+  readonly #journal: Database;
+  /** Only a session's reader can be stored between slices. */
+  readonly #unfinished = new Map<string, FileImport>();
+
+  constructor(journal: Database) {
+    this.#journal = journal;
+  }
+
+  recognize(path: string): TranscriptFile | null {
+    return recognize(path);
+  }
+
+  read(request: ImportRequest): Slice {
+    const begun = request.chatID === null ? undefined : this.#unfinished.get(request.sessionID);
+    const reading = begun ?? new FileImport(this.#journal, request);
+    this.#unfinished.delete(request.sessionID);
+    const slice = reading.next();
+    if (slice.hasMore && request.format !== 'session') this.#unfinished.set(request.sessionID, reading);
+    return slice;
+  }
+
+  export(summary: ChatSummary, format: ExportFormat, path: string): Promise<void> {
+    const lines = format === 'jsonl' ? jsonlOf : markdownOf;
+    return writeFile(path, lines(summary, new ChatReader(this.#journal, summary.id)));
+  }
+}

@@ -1,0 +1,254 @@
+import { EventEmitter } from 'node:events';
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, resolve } from 'node:path';
+import { SessionID, toAssistantError } from '@parley/agent-chat';
+import { AGENTS, type AgentDefinition } from '@parley/agent-chat/agents';
+import type { Progress } from '../../preload/contract.ts';
+import type { Environment } from '../agents/environment.ts';
+import { Chats } from '../chats/chats.ts';
+import type { Journal } from '../journal/journal.ts';
+import type { Use } from '../workers/on-demand-worker.ts';
+import { Importer, type ImportOptions } from './importer.ts';
+import { LibraryService } from './library-service.ts';
+import { describeFile, TranscriptFolder, type ListedFile } from './transcript-folder.ts';
+
+/** An agent writes a row in several pieces, and several rows together. */
+const SETTLE_MS = 150;
+/** Subagents' files are not watched, and silence ends a turn, so an unfinished transcript is looked at this often. */
+const POLL_MS = 5000;
+/** Following a few files is not worth a progress bar. */
+const MIN_SHOWN_FILES = 5;
+
+export interface LibraryDependencies {
+  readonly chats: Chats;
+  readonly journal: Journal;
+  readonly use: Use<LibraryService>;
+  readonly environmentOf: (agent: AgentDefinition) => Promise<Environment>;
+  readonly shownChatID: () => SessionID | null;
+}
+
+interface Waiting extends ListedFile {
+  readonly agent: AgentDefinition;
+  /** Null until it has been read, for a file whose name does not tell. */
+  sessionID: string | null;
+  isBegun: boolean;
+}
+
+/** Keeps the chats up to date with the transcripts that agents save for themselves. It never writes those. */
+export class Library extends EventEmitter<{
+  progress: [Progress | null];
+  idle: [];
+  failed: [error: unknown];
+}> {
+  readonly #dependencies: LibraryDependencies;
+  readonly #folders = new Map<AgentDefinition, TranscriptFolder>();
+  /** Newest first. */
+  #waiting: Waiting[] = [];
+  readonly #unfinished = new Map<string, Waiting>();
+  readonly #touched = new Map<string | null, AgentDefinition>();
+  #opening: Promise<{ importer: Importer; stamps: Map<string, string> }> | null = null;
+  #work: Promise<unknown> = Promise.resolve();
+  #settleTimer: NodeJS.Timeout | undefined;
+  #pollTimer: NodeJS.Timeout | undefined;
+  #doneCount = 0;
+  #state: 'idle' | 'reading' | 'closed' = 'idle';
+
+  constructor(dependencies: LibraryDependencies) {
+    super();
+    this.#dependencies = dependencies;
+  }
+
+  /** Looks for what has changed, and reads it in the background. */
+  scan(): void {
+    this.#inTurn(() => this.#list()).then(
+      () => this.#drain(),
+      (error: unknown) => this.emit('failed', error),
+    );
+  }
+
+  /** Notes that Parley's own process is about to write a session, or has begun to. */
+  async claim(sessionID: string, chatID: SessionID): Promise<void> {
+    const { sessions } = (await this.#open()).importer;
+    sessions.set(sessionID, { chatID, isOwn: true });
+    await this.#dependencies.journal.claimSession(sessionID, chatID);
+  }
+
+  /** Reads all that a chat's transcripts hold. Resolves to whether they leave something running. */
+  async catchUp(chatID: SessionID, options: ImportOptions): Promise<boolean> {
+    const { sessions } = (await this.#open()).importer;
+    const own = new Set([...sessions].flatMap(([id, source]) => (source.chatID === chatID ? id : [])));
+    if (own.size === 0) return false;
+    const isOwn = ({ sessionID }: Waiting): boolean => own.has(sessionID ?? '');
+    return this.#inTurn(async () => {
+      await this.#list((sessionID) => own.has(sessionID ?? ''));
+      this.#enqueue([...this.#unfinished.values()].filter(isOwn));
+      for (let file; (file = this.#waiting.findLast(isOwn));) await this.#readSlice(file, options);
+      return [...this.#unfinished.values()].some(isOwn);
+    });
+  }
+
+  /** Imports a file that the user chose, wherever it is. */
+  async openFile(path: string): Promise<SessionID> {
+    const { importer } = await this.#open();
+    const name = basename(path);
+    const file = await this.#dependencies.use((service) => service.recognize(path));
+    if (!file)
+      throw new Error(
+        `${name} is not a transcript: Parley opens an agent’s saved sessions and stream-json, and its own exports, in UTF-8.`,
+      );
+    const known = (): SessionID | undefined =>
+      this.#dependencies.chats.summary(importer.sessions.get(file.sessionID)?.chatID as SessionID)?.id;
+    const isFollowed = [...this.#folders.values()].some(({ root }) => dirname(dirname(path)) === root);
+    const options = { isWanted: true, isOver: !isFollowed };
+    for (let hasMore = file.format === 'session' || !known(); hasMore;) {
+      const outcome = await this.#inTurn(() => importer.readSlice(file, options));
+      hasMore = outcome.type === 'read' && outcome.hasMore;
+    }
+    const chatID = known();
+    if (!chatID) throw new Error(`${name} holds no conversation.`);
+    return chatID;
+  }
+
+  async close(): Promise<void> {
+    this.#state = 'closed';
+    for (const folder of this.#folders.values()) folder.close();
+    // A slice that is being stored is not cut off from the chat that was made for it.
+    await this.#work;
+  }
+
+  #open(): Promise<{ importer: Importer; stamps: Map<string, string> }> {
+    const { journal, chats, use } = this.#dependencies;
+    return (this.#opening ??= journal
+      .sources()
+      .then(({ sessions, stamps }) => ({ importer: new Importer(chats, sessions, use), stamps })));
+  }
+
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#work.then(work);
+    this.#work = result.catch(() => {});
+    return result;
+  }
+
+  async #list(isWanted: (sessionID: string | null) => boolean = () => true): Promise<void> {
+    for (const agent of this.#state === 'closed' ? [] : AGENTS) {
+      const saved = agent.savedTranscripts;
+      if (!saved) continue;
+      const root = resolve(saved.folder(await this.#dependencies.environmentOf(agent), homedir()));
+      let folder = this.#folders.get(agent);
+      if (folder?.root !== root) {
+        folder?.close();
+        folder = new TranscriptFolder(
+          root,
+          (name) => saved.isTranscript(name),
+          (path) => this.#touch(path, agent),
+        );
+        this.#folders.set(agent, folder);
+      }
+      const paths = await folder.list();
+      await this.#note(
+        agent,
+        paths.filter((path) => isWanted(saved.sessionOfFile(basename(path)))),
+      );
+    }
+  }
+
+  #touch(path: string | null, agent: AgentDefinition): void {
+    this.#touched.set(path, agent);
+    this.#settleTimer ??= setTimeout(() => {
+      const touched = [...this.#touched];
+      this.#settleTimer = undefined;
+      this.#touched.clear();
+      if (touched.some(([each]) => each === null)) return this.scan();
+      void Promise.all(touched.map(([each, own]) => this.#note(own, [each ?? '']))).then(() => this.#drain());
+    }, SETTLE_MS).unref();
+  }
+
+  async #note(agent: AgentDefinition, paths: readonly string[]): Promise<void> {
+    const [{ stamps }, ...files] = await Promise.all([this.#open(), ...paths.map(describeFile)]);
+    this.#enqueue(
+      files.flatMap((file) => {
+        if (!file || stamps.get(file.path) === file.stamp) return [];
+        return {
+          ...file,
+          agent,
+          sessionID: agent.savedTranscripts?.sessionOfFile(basename(file.path)) ?? null,
+          isBegun: false,
+        };
+      }),
+    );
+  }
+
+  #enqueue(files: readonly Waiting[]): void {
+    const byPath = new Map([...this.#waiting, ...files].map((file) => [file.path, file]));
+    this.#waiting = [...byPath.values()].sort((a, b) => b.changedAt - a.changedAt);
+  }
+
+  async #drain(): Promise<void> {
+    if (this.#state !== 'idle') return;
+    this.#state = 'reading';
+    const { sessions } = (await this.#open()).importer;
+    while (this.#waiting.length > 0 && this.#state === 'reading') {
+      const total = this.#doneCount + this.#waiting.length;
+      if (total >= MIN_SHOWN_FILES) this.emit('progress', { done: this.#doneCount, total });
+      await this.#inTurn(async () => {
+        // The chat in sight, then a slice of each so that all are listed, then the rest.
+        const shownID = this.#dependencies.shownChatID();
+        const file =
+          this.#waiting.find(
+            ({ sessionID }) => shownID && sessions.get(sessionID ?? '')?.chatID === shownID,
+          ) ??
+          this.#waiting.find(({ isBegun }) => !isBegun) ??
+          this.#waiting[0];
+        if (file) await this.#readSlice(file, {});
+      });
+    }
+    if (this.#state !== 'reading') return;
+    [this.#state, this.#doneCount] = ['idle', 0];
+    this.emit('progress', null);
+    this.emit('idle');
+    clearTimeout(this.#pollTimer);
+    if (this.#unfinished.size > 0) this.#pollTimer = setTimeout(() => this.#poll(), POLL_MS).unref();
+  }
+
+  #poll(): void {
+    this.#enqueue([...this.#unfinished.values()]);
+    void this.#drain();
+  }
+
+  /** Never rejects. A file that fails is reported, and tried again when it is next listed. */
+  async #readSlice(file: Waiting, options: ImportOptions): Promise<void> {
+    const { importer, stamps } = await this.#open();
+    const { path, stamp, agent } = file;
+    try {
+      file.sessionID ??=
+        (await this.#dependencies.use((service) => service.recognize(path)))?.sessionID ?? '';
+      const { sessionID } = file;
+      const outcome = sessionID
+        ? await importer.readSlice(
+            { path, sessionID, format: 'session', agentKind: agent.profile.kind },
+            options,
+          )
+        : ({ type: 'skipped' } as const);
+      file.isBegun = true;
+      if (outcome.type === 'read' && outcome.hasMore) return;
+      // A session that is known to be in use is listed again when its agent ends.
+      const isPolled =
+        outcome.type === 'read'
+          ? outcome.isUnfinished
+          : outcome.type === 'inUse' && !importer.sessions.has(sessionID);
+      this.#unfinished.delete(path);
+      if (isPolled) this.#unfinished.set(path, file);
+      else if (outcome.type !== 'inUse') {
+        await this.#dependencies.journal.stampFile(path, stamp);
+        stamps.set(path, stamp);
+      }
+    } catch (error) {
+      this.#unfinished.delete(path);
+      if (existsSync(path))
+        this.emit('failed', new Error(`${path} could not be imported. ${toAssistantError(error).message}`));
+    }
+    this.#waiting = this.#waiting.filter((other) => other !== file);
+    this.#doneCount++;
+  }
+}

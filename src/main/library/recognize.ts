@@ -1,0 +1,37 @@
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { AgentKind } from '@parley/agent-chat';
+import { AGENTS } from '@parley/agent-chat/agents';
+import { exportHeaderOf } from '../export/jsonl.ts';
+import { digestOf, jsonLines } from './lines.ts';
+
+/** A transcript may begin with many lines of the agent's bookkeeping. */
+const MAX_LINES_TRIED = 5000;
+
+export interface TranscriptFile {
+  readonly path: string;
+  readonly agentKind: AgentKind;
+  /** Only a session grows. The others are read once, and known by their content. */
+  readonly format: 'session' | 'stream' | 'export';
+  readonly sessionID: string;
+}
+
+/** Null for a file that is no transcript. */
+export function recognize(path: string): TranscriptFile | null {
+  const byContent = (): string => digestOf(path, 0, statSync(path).size);
+  for (const { json, number } of jsonLines(path)) {
+    if (number > MAX_LINES_TRIED) break;
+    const header = exportHeaderOf(json);
+    if (header) return { path, agentKind: header.agentKind, format: 'export', sessionID: byContent() };
+    for (const { profile, savedTranscripts } of AGENTS) {
+      const found = savedTranscripts?.recognize(json);
+      if (!found) continue;
+      const sessionID =
+        found.kind === 'session'
+          ? (savedTranscripts?.sessionOfFile(basename(path)) ?? found.id)
+          : byContent();
+      return { path, agentKind: profile.kind, format: found.kind, sessionID };
+    }
+  }
+  return null;
+}

@@ -1,0 +1,77 @@
+import { AgentKind, SessionID } from '@parley/agent-chat';
+import { Launcher } from '../agents/launcher.ts';
+import { Chats } from '../chats/chats.ts';
+import { Library } from '../library/library.ts';
+import { Screens } from '../terminal/screens.ts';
+
+export interface TerminalsDependencies {
+  readonly screens: Screens;
+  readonly chats: Chats;
+  readonly library: Library;
+  readonly launcher: Launcher;
+  readonly toast: (text: string) => void;
+}
+
+/** What the terminals run: a chat's shell, a chat's agent in its own UI, or an agent's sign-in. */
+export class Terminals {
+  readonly #dependencies: TerminalsDependencies;
+
+  constructor(dependencies: TerminalsDependencies) {
+    this.#dependencies = dependencies;
+  }
+
+  async openShell(chatID: SessionID): Promise<void> {
+    const { screens, chats, launcher } = this.#dependencies;
+    const chat = await chats.get(chatID);
+    chat.checkCanRun();
+    await screens.open(`shell/${chatID}`, async () => {
+      const env = await launcher.environment();
+      return { executable: env.SHELL || '/bin/sh', args: ['-l'], cwd: chat.log.summary.folder, env };
+    });
+  }
+
+  /** Resolves to false, having done nothing, if that would end work and the user has not agreed. */
+  async openAsTerminal(chatID: SessionID, command: string | null, mayEndWork: boolean): Promise<boolean> {
+    const { screens, chats, launcher, library, toast } = this.#dependencies;
+    const chat = await chats.get(chatID);
+    chat.checkCanRun();
+    if (!mayEndWork && (await chat.agent.holdsWork())) return false;
+    await screens.open(
+      `agent/${chatID}`,
+      async () => {
+        await chat.halt(null);
+        await library.catchUp(chatID, { isOver: true });
+        return launcher.terminalUI(chat.log.summary, chat.log.head, command);
+      },
+      async (failure) => {
+        await library.catchUp(chatID, { isOver: true });
+        if (failure !== null) toast(`The agent’s terminal ended unexpectedly. ${failure}`);
+      },
+    );
+    return true;
+  }
+
+  async openAsChat(chatID: SessionID, mayEndWork: boolean): Promise<boolean> {
+    const { screens, library } = this.#dependencies;
+    if (!screens.has(`agent/${chatID}`)) return true;
+    if (!mayEndWork && (await library.catchUp(chatID, {}))) return false;
+    await screens.end(`agent/${chatID}`);
+    return true;
+  }
+
+  signIn(kind: AgentKind): Promise<void> {
+    const { screens, launcher, chats, toast } = this.#dependencies;
+    return screens.open(
+      `signIn/${kind}`,
+      () => launcher.signIn(kind),
+      async (failure) => {
+        if (failure !== null) toast(`Signing in failed. ${failure}`);
+        await chats.retireAgents();
+      },
+    );
+  }
+
+  endOfChats(...ids: SessionID[]): Promise<void> {
+    return this.#dependencies.screens.end(...ids.flatMap((id) => [`shell/${id}`, `agent/${id}`] as const));
+  }
+}

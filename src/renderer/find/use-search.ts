@@ -1,0 +1,56 @@
+import { useEffect, useState } from 'react';
+import type { Payload } from '../../preload/contract.ts';
+import type { SearchHit } from '../../preload/found.ts';
+import { request } from '../ipc/bridge.ts';
+import { reportFailure } from '../ipc/tell.ts';
+import { useWorkspace } from '../workspace/store.ts';
+
+const HITS_AT_A_TIME = 50;
+
+type Asked = Omit<Payload<'search'>, 'cursor'>;
+
+export interface Results {
+  readonly query: string;
+  readonly hits: readonly SearchHit[];
+  readonly state: 'searching' | 'more' | 'done';
+  readonly loadMore: () => void;
+}
+
+/** Asks page by page until there are enough hits, and stops asking as soon as the question changes. */
+export function useSearch({ query, kind, folder }: Asked): Results | null {
+  const indexVersion = useWorkspace((workspace) => workspace.indexVersion);
+  const [results, setResults] = useState<Results | null>(null);
+
+  useEffect(() => {
+    const hits = new Map<string, SearchHit>();
+    let [isCurrent, isLoading] = [query !== '', false];
+    let cursor: number | null = null;
+
+    async function load(): Promise<void> {
+      const wanted = hits.size + HITS_AT_A_TIME;
+      for (isLoading = true; isLoading && isCurrent;) {
+        const page = await request('search', { query, kind, folder, cursor });
+        if (!isCurrent) return;
+        // Pages come latest first, so of a long passage's hits the earliest stays.
+        for (const hit of page.hits) hits.set(hit.key, hit);
+        ({ cursor } = page);
+        isLoading = cursor !== null && hits.size < wanted;
+        setResults({
+          query,
+          hits: [...hits.values()],
+          state: isLoading ? 'searching' : cursor === null ? 'done' : 'more',
+          loadMore,
+        });
+      }
+    }
+
+    function loadMore(): void {
+      if (!isLoading && cursor !== null) load().catch(reportFailure);
+    }
+
+    load().catch(reportFailure);
+    return () => void (isCurrent = false);
+  }, [query, kind, folder, indexVersion]);
+
+  return query === '' ? null : results;
+}
