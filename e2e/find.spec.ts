@@ -12,7 +12,9 @@ const marked = (parley) =>
     const { left, top, width, height } = range?.getBoundingClientRect() ?? {};
     const element = range?.startContainer.parentElement;
     const isInSight = element && document.elementFromPoint(left + width / 2, top + height / 2) === element;
-    return isInSight ? `${range.toString()} in ${element.closest('p, div').textContent}` : null;
+    return isInSight
+      ? `${range.cloneContents().textContent} in ${element.closest('p, div').textContent}`
+      : null;
   });
 
 async function find(parley, query) {

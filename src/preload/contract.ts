@@ -85,6 +85,7 @@ export const REQUESTS = {
   openPath: z.object({ path: z.string().startsWith('/') }),
   exportChat: chat.extend({ format: z.enum(['md', 'jsonl']) }),
   outline: chat,
+  prepareFind: chat,
   find: chat.extend({
     query,
     /** A match by its number, which wraps round, or the first from a place on. */

@@ -1,6 +1,7 @@
 // What Find, Search and the outline answer with.
 
-import { SessionID, TurnID, type PassagePlace } from '@parley/agent-chat';
+import type { SessionID, TurnID } from '@parley/agent-chat';
+import { type PassagePlace } from '@parley/agent-chat';
 
 export interface Place extends PassagePlace {
   readonly turnID: TurnID;

@@ -2,14 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
-import {
-  AgentError,
-  AgentKind,
-  SessionID,
-  toAssistantError,
-  type AgentChatSession,
-  type ChatHead,
-} from '@parley/agent-chat';
+import type { AgentKind, SessionID } from '@parley/agent-chat';
+import { AgentError, toAssistantError, type AgentChatSession, type ChatHead } from '@parley/agent-chat';
 import {
   agentOfKind,
   AGENTS,

@@ -1,6 +1,6 @@
+import type { AgentSessionID } from '@parley/agent-chat';
 import {
   AgentError,
-  AgentSessionID,
   isBusy,
   toAssistantError,
   type AgentChatSession,

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
+import type { AgentSessionID, SessionID } from '@parley/agent-chat';
 import {
   AgentError,
-  AgentSessionID,
   closingEvents,
   isBusy,
   isQueueMoving,
   RecentIDs,
-  SessionID,
   toAssistantError,
   type AgentInput,
   type ApprovalDecision,

@@ -1,21 +1,19 @@
 // A header, then each event on a line, and each long output after the event that has its start.
 
+import type { Notice, ToolCallID, TurnID } from '@parley/agent-chat';
 import {
   AgentKind,
   AgentStreamEvent,
   closingEvents,
   EMPTY_HEAD,
   MAX_INLINE_OUTPUT,
-  Notice,
   reduceHead,
-  ToolCallID,
   toolCallOf,
-  TurnID,
 } from '@parley/agent-chat';
 import { agentOfKind, type TranscriptReader, type TranscriptSummary } from '@parley/agent-chat/agents';
 import { z } from 'zod';
 import type { ChatSummary } from '../../preload/contract.ts';
-import { ChatReader } from '../journal/reader.ts';
+import type { ChatReader } from '../journal/reader.ts';
 
 const VERSION = 1;
 

@@ -1,18 +1,16 @@
+import type { MessageID, ToolCall, TurnEntry } from '@parley/agent-chat';
 import {
   fenced,
   inputText,
-  MessageID,
   outputOf,
   outputText,
   replayContent,
-  ToolCall,
-  TurnEntry,
   withoutEscapes,
   type ChatContent,
 } from '@parley/agent-chat';
 import { agentOfKind } from '@parley/agent-chat/agents';
 import type { ChatSummary } from '../../preload/contract.ts';
-import { ChatReader } from '../journal/reader.ts';
+import type { ChatReader } from '../journal/reader.ts';
 import { inertMarkdown, literal } from './inert-markdown.ts';
 
 const quoted = (text: string): string => text.replace(/^/gm, '> ').replace(/^> $/gm, '>');

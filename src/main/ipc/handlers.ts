@@ -124,6 +124,10 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
       if (path) await workspace.export(chatID, format, path);
     },
     outline: ({ chatID }) => workspace.journal.outline(chatID),
+    // Reading the chat takes longer than any query, and is done while the user begins to type.
+    async prepareFind({ chatID }) {
+      await search.find({ chatID, query: '', target: { index: 0 } });
+    },
     find: (payload) => search.find(payload),
     prepareSearch: () => search.prepare(),
     search({ folder, ...asked }) {

@@ -1,4 +1,4 @@
-import { Database } from './database.ts';
+import type { Database } from './database.ts';
 import { EVENTS_JSON, opensReply } from './packs.ts';
 
 /** A page ends with the turn that takes it past this many characters. Going back, it holds no more than this of one turn. */

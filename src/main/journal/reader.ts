@@ -1,7 +1,7 @@
 import type { Body } from './batch.ts';
-import { AgentStreamEvent, TurnID } from '@parley/agent-chat';
+import type { AgentStreamEvent, TurnID } from '@parley/agent-chat';
 import { readOutputFile } from '../files/full-output.ts';
-import { Database } from './database.ts';
+import type { Database } from './database.ts';
 import { EVENTS_JSON } from './packs.ts';
 
 const ROWS_A_READ = 32;

@@ -1,7 +1,7 @@
 // What the journal remembers of transcripts outside it.
 
-import { SessionID } from '@parley/agent-chat';
-import { Database } from './database.ts';
+import type { SessionID } from '@parley/agent-chat';
+import type { Database } from './database.ts';
 
 export interface Source {
   readonly chatID: SessionID;

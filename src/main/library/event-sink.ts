@@ -1,11 +1,12 @@
 import { dirname, join } from 'node:path';
-import { AgentStreamEvent, appendMerged, ChatHead, ToolOutput, TurnID } from '@parley/agent-chat';
+import type { AgentStreamEvent, ChatHead, ToolOutput, TurnID } from '@parley/agent-chat';
+import { appendMerged } from '@parley/agent-chat';
 import { agentOfKind } from '@parley/agent-chat/agents';
 import type { ImportedEvents } from '../chats/chat-log.ts';
 import { readOutputFile } from '../files/full-output.ts';
 import { toRows, type Rows } from '../journal/batch.ts';
 import { pack } from '../journal/packs.ts';
-import { ChatReader } from '../journal/reader.ts';
+import type { ChatReader } from '../journal/reader.ts';
 import type { TranscriptFile } from './recognize.ts';
 
 /** All else in a file could only mislead the head: with a request that nobody is making, or a prompt to send. */

@@ -10,7 +10,7 @@ import {
 import type { ImportedEvents } from '../chats/chat-log.ts';
 import { titleOf } from '../chats/summary.ts';
 import { ExportReader } from '../export/jsonl.ts';
-import { Database } from '../journal/database.ts';
+import type { Database } from '../journal/database.ts';
 import { ChatReader } from '../journal/reader.ts';
 import { progressField } from '../journal/sources.ts';
 import { EventSink } from './event-sink.ts';

@@ -1,11 +1,11 @@
 import { basename, dirname, isAbsolute } from 'node:path';
-import { SessionID } from '@parley/agent-chat';
-import { Chat } from '../chats/chat.ts';
-import { Chats } from '../chats/chats.ts';
+import type { SessionID } from '@parley/agent-chat';
+import type { Chat } from '../chats/chat.ts';
+import type { Chats } from '../chats/chats.ts';
 import type { Source } from '../journal/sources.ts';
 import type { Use } from '../workers/on-demand-worker.ts';
 import type { Slice } from './file-import.ts';
-import { LibraryService } from './library-service.ts';
+import type { LibraryService } from './library-service.ts';
 import type { TranscriptFile } from './recognize.ts';
 
 export type ImportOutcome =

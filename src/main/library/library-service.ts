@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import type { ChatSummary, ExportFormat } from '../../preload/contract.ts';
 import { jsonlOf } from '../export/jsonl.ts';
 import { markdownOf } from '../export/markdown.ts';
-import { Database } from '../journal/database.ts';
+import type { Database } from '../journal/database.ts';
 import { ChatReader } from '../journal/reader.ts';
 import { FileImport, type ImportRequest, type Slice } from './file-import.ts';
 import { recognize, type TranscriptFile } from './recognize.ts';

@@ -235,7 +235,7 @@ describe('following', () => {
     const saved = usual();
     const path = saved.save(rig.config);
     await rig.scan();
-    writeFileSync(path, `{"type":"custom-title","customTitle":"Named"}\n${readFileSync(path)}`);
+    writeFileSync(path, `{"type":"custom-title","customTitle":"Named"}\n${readFileSync(path, 'utf8')}`);
     write('config/projects/-other/copy.jsonl', readFileSync(path));
     expect(await rig.scan()).toMatchObject([{ title: 'Named' }]);
     expect(rig.lines()).toEqual(USUAL);

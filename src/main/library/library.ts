@@ -2,15 +2,16 @@ import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
-import { SessionID, toAssistantError } from '@parley/agent-chat';
+import type { SessionID } from '@parley/agent-chat';
+import { toAssistantError } from '@parley/agent-chat';
 import { AGENTS, type AgentDefinition } from '@parley/agent-chat/agents';
 import type { Progress } from '../../preload/contract.ts';
 import type { Environment } from '../agents/environment.ts';
-import { Chats } from '../chats/chats.ts';
+import type { Chats } from '../chats/chats.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Use } from '../workers/on-demand-worker.ts';
 import { Importer, type ImportOptions } from './importer.ts';
-import { LibraryService } from './library-service.ts';
+import type { LibraryService } from './library-service.ts';
 import { describeFile, TranscriptFolder, type ListedFile } from './transcript-folder.ts';
 
 /** An agent writes a row in several pieces, and several rows together. */
@@ -49,7 +50,7 @@ export class Library extends EventEmitter<{
   readonly #touched = new Map<string | null, AgentDefinition>();
   #opening: Promise<{ importer: Importer; stamps: Map<string, string> }> | null = null;
   #work: Promise<unknown> = Promise.resolve();
-  #settleTimer: NodeJS.Timeout | undefined;
+
   #pollTimer: NodeJS.Timeout | undefined;
   #doneCount = 0;
   #state: 'idle' | 'reading' | 'closed' = 'idle';
@@ -154,10 +155,12 @@ export class Library extends EventEmitter<{
   }
 
   #touch(path: string | null, agent: AgentDefinition): void {
+    const isDue = this.#touched.size > 0;
     this.#touched.set(path, agent);
-    this.#settleTimer ??= setTimeout(() => {
+    if (isDue) return;
+    setTimeout(() => {
       const touched = [...this.#touched];
-      this.#settleTimer = undefined;
+
       this.#touched.clear();
       if (touched.some(([each]) => each === null)) return this.scan();
       void Promise.all(touched.map(([each, own]) => this.#note(own, [each ?? '']))).then(() => this.#drain());

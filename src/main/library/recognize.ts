@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { AgentKind } from '@parley/agent-chat';
+import type { AgentKind } from '@parley/agent-chat';
 import { AGENTS } from '@parley/agent-chat/agents';
 import { exportHeaderOf } from '../export/jsonl.ts';
 import { digestOf, jsonLines } from './lines.ts';

@@ -1,15 +1,15 @@
+import type { TurnID } from '@parley/agent-chat';
 import {
   countMatches,
   inReadingOrder,
   passageKey,
   PassageReader,
   patternOf,
-  TurnID,
   type Passage,
 } from '@parley/agent-chat';
 import type { Payload } from '../../preload/contract.ts';
 import type { FindResult } from '../../preload/found.ts';
-import { Database } from '../journal/database.ts';
+import type { Database } from '../journal/database.ts';
 import { ChatReader } from '../journal/reader.ts';
 
 type TurnPassages = { readonly size: number; readonly passages: readonly Passage[] };

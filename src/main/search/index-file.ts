@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
-import { PASSAGE_KINDS, TurnID, type PassageKind, type PassagePlace } from '@parley/agent-chat';
+import type { TurnID } from '@parley/agent-chat';
+import { PASSAGE_KINDS, type PassageKind, type PassagePlace } from '@parley/agent-chat';
 import { Database } from '../journal/database.ts';
 import { compress, decompress } from '../journal/packs.ts';
 import { APPLICATION_ID } from '../journal/schema.ts';

@@ -1,5 +1,6 @@
-import { PassageReader, TurnID, type Passage } from '@parley/agent-chat';
-import { Database } from '../journal/database.ts';
+import type { TurnID } from '@parley/agent-chat';
+import { PassageReader, type Passage } from '@parley/agent-chat';
+import type { Database } from '../journal/database.ts';
 import { ChatReader } from '../journal/reader.ts';
 import { DOCUMENT_SIZE, encodeDocument, kindBit, OVERLAP, type Piece } from './index-file.ts';
 
@@ -107,13 +108,13 @@ class DocumentWriter {
     this.#chatID = chatID;
   }
 
-  add(turnID: TurnID, { text, order: _, ...place }: Passage): void {
+  add(turnID: TurnID, { text, kind, id, index, isWhole, at }: Passage): void {
     for (let from = 0; from < text.length; from += DOCUMENT_SIZE) {
       const part = text.slice(from, from + DOCUMENT_SIZE + OVERLAP).toWellFormed();
       let document = this.#documents.at(-1);
       if (!document || document.text.length + part.length > DOCUMENT_SIZE)
         this.#documents.push((document = { text: '', pieces: [] }));
-      document.pieces.push({ ...place, turnID, from, length: part.length });
+      document.pieces.push({ kind, id, index, isWhole, at, turnID, from, length: part.length });
       document.text += `${part}\n`;
     }
     this.size += text.length;

@@ -36,7 +36,12 @@ const find = (chatID, query, target = { index: 0 }) => rig.search.find({ chatID,
 
 test('Search and Find agree with a plain scan, whatever the characters', async () => {
   const text = (maxLength) =>
-    fc.string({ unit: fc.constantFrom(...'abAB "\'*(-^:%_\\世界é🙂'), minLength: 1, maxLength, size: 'max' });
+    fc.string({
+      unit: fc.constantFrom(...Array.from('abAB "\'*(-^:%_\\世界é🙂')),
+      minLength: 1,
+      maxLength,
+      size: 'max',
+    });
   const outputs = fc.sample(text(150), { seed: 6, numRuns: 300 });
   const saved = transcript().user('0');
   for (const output of outputs) saved.command('1', output);

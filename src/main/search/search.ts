@@ -4,7 +4,7 @@ import type { Payload, Progress } from '../../preload/contract.ts';
 import type { FindResult, SearchPage } from '../../preload/found.ts';
 import type { Across, Use } from '../workers/on-demand-worker.ts';
 import { removeIndex } from './index-file.ts';
-import { SearchService } from './search-service.ts';
+import type { SearchService } from './search-service.ts';
 import type { SearchRequest } from './searcher.ts';
 
 /** More chats than this are worth telling the user about. */

@@ -1,6 +1,7 @@
-import { passageKey, patternOf, SessionID, spellingsOf, type PassageKind } from '@parley/agent-chat';
+import type { SessionID } from '@parley/agent-chat';
+import { passageKey, patternOf, spellingsOf, type PassageKind } from '@parley/agent-chat';
 import type { SearchHit, SearchPage } from '../../preload/found.ts';
-import { Database } from '../journal/database.ts';
+import type { Database } from '../journal/database.ts';
 import { END } from '../journal/pages.ts';
 import { ChatReader } from '../journal/reader.ts';
 import { decodeDocument, kindBit, type Piece } from './index-file.ts';

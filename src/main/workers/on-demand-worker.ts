@@ -10,6 +10,9 @@ export type Across<Service> = {
 
 export type Use<Service> = <Result>(work: (service: Across<Service>) => Promise<Result>) => Promise<Result>;
 
+/** Left to itself, V8 lets a busy thread's garbage grow to several times this. */
+const YOUNG_MEGABYTES = 24;
+
 /** A thread that runs only while it is used, because an idle one holds some 20 MB. */
 export function onDemandWorker<Service>(path: string, workerData: unknown, idleMs: number): Use<Service> {
   let running: { worker: Worker; service: Across<Service> } | null = null;
@@ -17,7 +20,10 @@ export function onDemandWorker<Service>(path: string, workerData: unknown, idleM
   const failures = new Set<(error: unknown) => void>();
 
   function start(): NonNullable<typeof running> {
-    const worker = new Worker(path, { workerData }).on('error', (error) => {
+    const worker = new Worker(path, {
+      workerData,
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
+    }).on('error', (error) => {
       running = null;
       for (const fail of failures) fail(error);
     });

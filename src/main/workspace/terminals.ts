@@ -1,8 +1,8 @@
-import { AgentKind, SessionID } from '@parley/agent-chat';
-import { Launcher } from '../agents/launcher.ts';
-import { Chats } from '../chats/chats.ts';
-import { Library } from '../library/library.ts';
-import { Screens } from '../terminal/screens.ts';
+import type { AgentKind, SessionID } from '@parley/agent-chat';
+import type { Launcher } from '../agents/launcher.ts';
+import type { Chats } from '../chats/chats.ts';
+import type { Library } from '../library/library.ts';
+import type { Screens } from '../terminal/screens.ts';
 
 export interface TerminalsDependencies {
   readonly screens: Screens;

@@ -1,8 +1,8 @@
 /* oxlint-disable import/default -- the bundler makes each module's default its built path */
 import type { DataFolder } from '../data-folder.ts';
-import { LibraryService } from '../library/library-service.ts';
+import type { LibraryService } from '../library/library-service.ts';
 import libraryPath from '../library/worker.ts?modulePath';
-import { SearchService } from '../search/search-service.ts';
+import type { SearchService } from '../search/search-service.ts';
 import searchPath from '../search/worker.ts?modulePath';
 import { onDemandWorker, type Use } from '../workers/on-demand-worker.ts';
 

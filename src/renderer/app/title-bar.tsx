@@ -1,4 +1,4 @@
-import { SessionID } from '@parley/agent-chat';
+import type { SessionID } from '@parley/agent-chat';
 import { Ellipsis, PanelLeft, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ChatSummary } from '../../preload/contract.ts';

@@ -1,7 +1,7 @@
 import type { CommandID } from '../../preload/commands.ts';
 import type { ChatSummary } from '../../preload/contract.ts';
 import { REQUEST_ID } from '../approvals/approval-panel.tsx';
-import { OpenChat } from '../chat/open-chat.ts';
+import type { OpenChat } from '../chat/open-chat.ts';
 import { useShownChat } from '../chat/shown-chat.ts';
 import { focusComposer } from '../composer/focus.ts';
 import { submitDraft } from '../composer/submit.ts';

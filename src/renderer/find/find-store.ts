@@ -1,9 +1,10 @@
-import { MAX_QUERY_LENGTH, passageKey, patternOf, SessionID, TurnID } from '@parley/agent-chat';
+import type { SessionID, TurnID } from '@parley/agent-chat';
+import { MAX_QUERY_LENGTH, passageKey, patternOf } from '@parley/agent-chat';
 import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 import type { Payload } from '../../preload/contract.ts';
 import type { FindResult, Match, SearchHit } from '../../preload/found.ts';
-import { OpenChat } from '../chat/open-chat.ts';
+import type { OpenChat } from '../chat/open-chat.ts';
 import { request } from '../ipc/bridge.ts';
 import { reportFailure } from '../ipc/tell.ts';
 import { showChat, useWorkspace } from '../workspace/store.ts';
@@ -44,7 +45,10 @@ function ask(targetOf: (result: FindResult | null) => Payload<'find'>['target'])
   asking = asking
     .then(async () => {
       if (!chatID || !isCurrent()) return;
-      if (query === '') return useFind.setState(NOTHING);
+      if (query === '') {
+        useFind.setState(NOTHING);
+        return request('prepareFind', { chatID });
+      }
       const result = await request('find', { chatID, query, target: targetOf(useFind.getState().result) });
       if (isCurrent())
         useFind.setState({

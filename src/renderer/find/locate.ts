@@ -1,4 +1,5 @@
-import { countMatches, locateMatch, MessageID, ToolCallID, type AgentChatState } from '@parley/agent-chat';
+import type { MessageID, ToolCallID } from '@parley/agent-chat';
+import { countMatches, locateMatch, type AgentChatState } from '@parley/agent-chat';
 import type { List } from 'immutable';
 import type { Match } from '../../preload/found.ts';
 import { preambleOf } from '../markdown/long-blocks.ts';

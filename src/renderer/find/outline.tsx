@@ -1,7 +1,7 @@
 import { patternOf } from '@parley/agent-chat';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { OutlineEntry } from '../../preload/found.ts';
-import { OpenChat } from '../chat/open-chat.ts';
+import type { OpenChat } from '../chat/open-chat.ts';
 import { parse, request } from '../ipc/bridge.ts';
 import { reportFailure } from '../ipc/tell.ts';
 import { countOf } from '../ui/format.ts';

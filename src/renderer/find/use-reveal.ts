@@ -2,7 +2,7 @@ import type { List } from 'immutable';
 import { useEffect, useMemo, type RefObject } from 'react';
 import { useChat } from '../chat/context.ts';
 import type { Row } from '../transcript/row.ts';
-import { ScrollKeeper } from '../transcript/scroll-keeper.ts';
+import type { ScrollKeeper } from '../transcript/scroll-keeper.ts';
 import { useFind, type Sought } from './find-store.ts';
 import { locate } from './locate.ts';
 import { markMatches, markSought } from './marks.ts';
@@ -70,11 +70,9 @@ export function useReveal(
     };
   }, [chat, sought, pattern, isMarking, scroller, keeper]);
 
-  const firstKey = rows.first()?.key;
-  // oxlint-disable-next-line react/exhaustive-deps -- indexes shift only when the first row changes
   return useMemo(
     () => (sought ? rows.findLastIndex(({ key }) => key === sought.rowKey) : -1),
-    [sought, firstKey],
+    [sought, rows],
   );
 }
 

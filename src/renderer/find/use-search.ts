@@ -21,6 +21,8 @@ export function useSearch({ query, kind, folder }: Asked): Results | null {
   const indexVersion = useWorkspace((workspace) => workspace.indexVersion);
   const [results, setResults] = useState<Results | null>(null);
 
+  if (query === '' && results) setResults(null);
+
   useEffect(() => {
     const hits = new Map<string, SearchHit>();
     let [isCurrent, isLoading] = [query !== '', false];
@@ -52,5 +54,5 @@ export function useSearch({ query, kind, folder }: Asked): Results | null {
     return () => void (isCurrent = false);
   }, [query, kind, folder, indexVersion]);
 
-  return query === '' ? null : results;
+  return results;
 }

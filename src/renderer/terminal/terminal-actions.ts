@@ -1,4 +1,4 @@
-import { SessionID } from '@parley/agent-chat';
+import type { SessionID } from '@parley/agent-chat';
 import type { TerminalID } from '../../preload/terminal.ts';
 import { request } from '../ipc/bridge.ts';
 import { reportFailure, tell } from '../ipc/tell.ts';

@@ -1,4 +1,4 @@
-import { SessionID } from '@parley/agent-chat';
+import type { SessionID } from '@parley/agent-chat';
 import { Trash } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { focusComposer } from '../composer/focus.ts';

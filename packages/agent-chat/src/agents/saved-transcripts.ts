@@ -1,4 +1,4 @@
-import { AgentStreamEvent, Notice } from '../model/index.ts';
+import type { AgentStreamEvent, Notice } from '../model/index.ts';
 import type { SessionEnvironment } from '../session/dialogue-session-factory.ts';
 
 /** What the reader of a saved transcript needs from whoever has the file. */

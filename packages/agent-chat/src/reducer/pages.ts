@@ -1,5 +1,5 @@
 import { List } from 'immutable';
-import { AgentStreamEvent } from '../model/index.ts';
+import type { AgentStreamEvent } from '../model/index.ts';
 import { type ChatContent, EMPTY_CONTENT, replayContent } from './content.ts';
 
 /** The events of some consecutive turns. */

@@ -1,7 +1,7 @@
+import type { AgentMessage } from '../model/index.ts';
 import {
   type AgentInput,
   type AgentKind,
-  AgentMessage,
   type AssistantError,
   type ChatHead,
   type SessionID,

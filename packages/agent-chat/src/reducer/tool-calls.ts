@@ -1,4 +1,5 @@
-import { AgentStreamEvent, type ToolCall, type ToolCallID } from '../model/index.ts';
+import type { AgentStreamEvent } from '../model/index.ts';
+import { type ToolCall, type ToolCallID } from '../model/index.ts';
 import type { EventOf } from '../session/event-body.ts';
 import type { ChatContent } from './content.ts';
 import { editSegments } from './messages.ts';

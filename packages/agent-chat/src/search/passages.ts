@@ -1,4 +1,4 @@
-import { AgentStreamEvent, ToolCallID, ToolDetail, ToolOutput } from '../model/index.ts';
+import type { AgentStreamEvent, ToolCallID, ToolDetail, ToolOutput } from '../model/index.ts';
 import { MAX_LIVE_OUTPUT } from '../reducer/tool-calls.ts';
 import type { EventOf } from '../session/event-body.ts';
 import { diffOfChange } from '../tools/file-diff.ts';

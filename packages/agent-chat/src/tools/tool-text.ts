@@ -1,4 +1,4 @@
-import { JSONValue, ToolCall, ToolDetail, ToolOutput } from '../model/index.ts';
+import type { JSONValue, ToolCall, ToolDetail, ToolOutput } from '../model/index.ts';
 
 /** What a call was given, as its card shows it. An edit's change is not here: that is a diff. */
 export function inputText({ detail, input }: { detail: ToolDetail | null; input: JSONValue }): string {

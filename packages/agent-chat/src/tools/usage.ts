@@ -1,4 +1,4 @@
-import { TokenUsage } from '../model/index.ts';
+import type { TokenUsage } from '../model/index.ts';
 
 export const totalTokens = (usage: TokenUsage): number =>
   usage.inputTokens + usage.outputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;

@@ -1,4 +1,5 @@
-import { AgentInput, AgentSessionID, MessageID, Notice, TurnID } from '../../../model/index.ts';
+import type { AgentInput, Notice } from '../../../model/index.ts';
+import { AgentSessionID, MessageID, TurnID } from '../../../model/index.ts';
 import { unreportedResult } from '../../../reducer/closing-events.ts';
 import type { EventBody } from '../../../session/event-body.ts';
 import { fenced } from '../../../tools/plain-text.ts';
@@ -8,7 +9,7 @@ import { SYNTHETIC_MODEL } from '../replies.ts';
 import { isThinking, textOf } from '../reply.ts';
 import { ToolCalls } from '../tools/tool-calls.ts';
 import { toCitation, toError, toStopReason, toUsage } from '../vocabulary.ts';
-import { ReplyBlock } from '../wire/api.ts';
+import type { ReplyBlock } from '../wire/api.ts';
 import type { RowOf } from './row.ts';
 import type { ReaderState, SavedReply, SavedSubagent, SavedTurn } from './state.ts';
 import { newSubagent } from './subagents.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Notice } from '../../../model/index.ts';
+import type { Notice } from '../../../model/index.ts';
 import type { TranscriptHost, TranscriptReader, TranscriptSummary } from '../../saved-transcripts.ts';
 import { SYNTHETIC_MODEL } from '../replies.ts';
 import { taskEnding } from '../tasks.ts';
@@ -9,7 +9,8 @@ import { InternalRow, Row, type LinkedRow, type RowOf } from './row.ts';
 import { SavedTurns } from './saved-turns.ts';
 import { freshState, type ReaderState, type SavedSubagent } from './state.ts';
 import { inlineSubagentOf, readSubagentFile } from './subagents.ts';
-import { PromptContent, type UserWords, userWordsOf } from './user-words.ts';
+import type { PromptContent } from './user-words.ts';
+import { type UserWords, userWordsOf } from './user-words.ts';
 
 const AgentResult = z.object({ agentId: z.string() });
 const REJECTED = /^The user doesn't want to (proceed|take this action)/;

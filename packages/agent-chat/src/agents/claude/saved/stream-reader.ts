@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AgentStreamEvent, Notice } from '../../../model/index.ts';
+import type { AgentStreamEvent, Notice } from '../../../model/index.ts';
 import { closingEvents } from '../../../reducer/closing-events.ts';
 import { EMPTY_HEAD, reduceHead } from '../../../reducer/head.ts';
 import type { SessionEnvironment } from '../../../session/dialogue-session-factory.ts';

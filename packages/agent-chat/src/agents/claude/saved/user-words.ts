@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AgentInput } from '../../../model/index.ts';
+import type { AgentInput } from '../../../model/index.ts';
 import { withoutEscapes } from '../../../tools/plain-text.ts';
 import { ToolResultBlock } from '../wire/api.ts';
 import { otherThan } from '../wire/tagged.ts';
