@@ -24,7 +24,7 @@ test('the agent’s commands and skills complete, and terminal-only ones never r
   expect(model.requests[0].includes('Tidy src now.')).toBe(true);
 
   await parley.send('/doctor ');
-  await expect(parley.page.getByText(/claude --fork-session --resume [\w-]{36}$/)).toBeVisible();
+  await expect(parley.button('Open as Terminal')).toBeVisible();
   await parley.converse('/vim ', 'works only in the agent’s terminal UI');
   await parley.send('/rename Tidying');
   await expect(parley.chats).toContainText('Tidying');

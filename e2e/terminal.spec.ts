@@ -1,6 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { execFile } from 'node:child_process';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { SavedTranscript } from './support/saved-transcript.ts';
+import { CLAUDE_PATH } from './support/scratch.ts';
 import { run, say } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
@@ -73,6 +76,70 @@ test('an imported chat opens as a terminal in a copy, and leaving the CLI brings
   await expect(parley.transcript.getByText('Old answer.')).toHaveCount(1);
   await expect(parley.chats.getByRole('button', { name: 'Old question' })).toHaveCount(1);
   expect(readFileSync(path).equals(original)).toBe(true);
+});
+
+test('after /clear in the CLI’s UI, going back asks about the new session’s work, and shows its chat', async ({
+  parley,
+  model,
+  scratch,
+}) => {
+  scratch.skipOnboarding();
+  model.reply([say('One.')], [run('tail -f README.md')]);
+  await parley.open();
+  await parley.converse('first', 'One.');
+  await parley.page.keyboard.press('ControlOrMeta+Shift+T');
+  await expect(screenOf(parley)).toContainText('One.');
+  await type(parley, '/clear');
+  await expect(screenOf(parley)).not.toContainText('One.');
+  await type(parley, 'afresh');
+  await expect(parley.chats).toContainText('afresh');
+  await expect(screenOf(parley)).toContainText('tail -f');
+
+  await parley.page.keyboard.press('ControlOrMeta+Shift+D');
+  await parley.button('End it and open as chat').click();
+  await expect(rows(parley)).toHaveText(['afresh']);
+  await expect(parley.spinners).toHaveCount(0);
+});
+
+test('a turn that a script adds while the agent is idle shows at once, and the agent knows it', async ({
+  parley,
+  model,
+  scratch,
+}) => {
+  model.script = ({ prompt }) => [say(`Answer to ${prompt}.`)];
+  await parley.open();
+  await parley.converse('first', 'Answer to first.');
+  const [id] = readdirSync(join(scratch.claudeFolder, 'projects'), { recursive: true }).flatMap(
+    (name) => /([\w-]+)\.jsonl$/.exec(name)?.[1] ?? [],
+  );
+  const script = promisify(execFile)(CLAUDE_PATH, ['-p', '--resume', id, 'second'], {
+    cwd: scratch.project,
+    env: scratch.env,
+  });
+  script.child.stdin.end();
+  await script;
+  await expect(parley.transcript).toContainText('Answer to second.');
+  await parley.converse('third', 'Answer to third.');
+  expect(model.requests.at(-1).userTexts).toEqual(['first', 'second', 'third']);
+  await expect(rows(parley)).toHaveCount(6);
+});
+
+test('a chat whose session the CLI has deleted opens as a fresh terminal, and says so', async ({
+  parley,
+  scratch,
+}) => {
+  scratch.skipOnboarding();
+  const path = new SavedTranscript(scratch.project)
+    .user('Old question')
+    .reply('Old answer.')
+    .save(scratch.claudeFolder);
+  await parley.open();
+  await parley.chats.getByRole('button', { name: 'Old question' }).click();
+  rmSync(path);
+  await parley.page.keyboard.press('ControlOrMeta+Shift+T');
+  await expect(screenOf(parley)).toContainText('Claude Code');
+  await parley.page.keyboard.press('ControlOrMeta+Shift+D');
+  await expect(parley.transcript).toContainText('no longer has this conversation');
 });
 
 test('switching asks first if it would end a background task', async ({ parley, model, scratch }) => {

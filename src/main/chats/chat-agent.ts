@@ -119,18 +119,22 @@ export class ChatAgent {
     await this.#starting?.catch(() => {});
   }
 
-  async #resumeOrStartAfresh(): Promise<AgentChatSession> {
+  forgetSession(): void {
     const { log } = this.#dependencies;
-    try {
-      return await this.#launch();
-    } catch (error) {
-      if (toAssistantError(error).kind !== 'sessionMissing') throw error;
-    }
     const stamp = { at: Date.now(), turnID: log.head.lastTurnID };
     const text =
       'The agent no longer has this conversation. It goes on in a fresh session, and does not know the messages above.';
     log.record({ ...stamp, type: 'sessionLost' });
     log.record({ ...stamp, type: 'notice', notice: { level: 'warning', text } });
+  }
+
+  async #resumeOrStartAfresh(): Promise<AgentChatSession> {
+    try {
+      return await this.#launch();
+    } catch (error) {
+      if (toAssistantError(error).kind !== 'sessionMissing') throw error;
+    }
+    this.forgetSession();
     return this.#launch();
   }
 

@@ -1,6 +1,6 @@
 // A header, then each event on a line, and each long output after the event that has its start.
 
-import type { Notice, ToolCallID, TurnID } from '@parley/agent-chat';
+import { type Notice, SessionID, type ToolCallID, type TurnID } from '@parley/agent-chat';
 import {
   AgentKind,
   AgentStreamEvent,
@@ -23,6 +23,7 @@ const Header = z.object({
   title: z.string().nullable(),
   folder: z.string(),
   agentKind: AgentKind,
+  original: z.object({ id: SessionID, updatedAt: z.number() }).optional(),
 });
 
 const WholeOutput = z.object({ type: z.literal('wholeOutput'), id: z.string(), text: z.string() });
@@ -37,8 +38,18 @@ export function exportHeaderOf(json: unknown): z.infer<typeof Header> | undefine
 
 const line = (value: object): string => `${JSON.stringify(value)}\n`;
 
-export function* jsonlOf({ title, folder, agentKind }: ChatSummary, chat: ChatReader): Generator<string> {
-  yield line({ type: 'parley', version: VERSION, title, folder, agentKind } satisfies z.infer<typeof Header>);
+export function* jsonlOf(
+  { id, updatedAt, title, folder, agentKind }: ChatSummary,
+  chat: ChatReader,
+): Generator<string> {
+  yield line({
+    type: 'parley',
+    version: VERSION,
+    title,
+    folder,
+    agentKind,
+    original: { id, updatedAt },
+  } satisfies z.infer<typeof Header>);
   for (const turn of chat.turns()) {
     let text = '';
     for (const event of chat.events(turn)) {

@@ -226,6 +226,8 @@ export class JournalStore {
   close(): void {
     try {
       reclaimSpace(this.#database);
+      // Closing does this only for the last connection, and a reader's thread may still have one.
+      this.#database.emptyLog();
     } finally {
       this.#database.close();
     }

@@ -36,6 +36,7 @@ export interface ImportRequest extends TranscriptFile {
 export interface Slice extends ImportedEvents, TranscriptSummary {
   /** The title that the file gave last time, which the user may have replaced. */
   readonly titleBefore: string | null;
+  /** More than commands and what they printed. */
   readonly hasNewMessages: boolean;
   readonly hasMore: boolean;
 }
@@ -106,7 +107,9 @@ export class FileImport {
       titleBefore,
       lastAt: Math.min(summary.lastAt || mtimeMs, Date.now()),
       isUnfinished: summary.isUnfinished || awaitsLine,
-      hasNewMessages: events.some(({ type }) => type === 'userMessage' || type === 'messageStarted'),
+      hasNewMessages: events.some((event) =>
+        event.type === 'messageStarted' ? event.role === 'assistant' : !isCommand(titleOf(event) ?? '/'),
+      ),
       hasMore,
     };
   }

@@ -2,6 +2,7 @@ import { basename, dirname, isAbsolute } from 'node:path';
 import type { SessionID } from '@parley/agent-chat';
 import type { Chat } from '../chats/chat.ts';
 import type { Chats } from '../chats/chats.ts';
+import { isLive } from '../journal/batch.ts';
 import type { Source } from '../journal/sources.ts';
 import type { Use } from '../workers/on-demand-worker.ts';
 import type { Slice } from './file-import.ts';
@@ -48,7 +49,8 @@ export class Importer {
     const source = this.sessions.get(sessionID);
     const chat = source && this.#chats.summary(source.chatID) && (await this.#chats.get(source.chatID));
     if (source && !chat && !isWanted) return { type: 'skipped' };
-    if (chat && !chat.agent.isAbsent && !isBeforeStart && source.isOwn) return { type: 'inUse' };
+    const hasAgent = (): boolean => Boolean(chat && !chat.agent.isAbsent && !isBeforeStart);
+    if (chat && source.isOwn && hasAgent() && isLive(chat.log.head)) return { type: 'inUse' };
 
     const isOwn = Boolean(chat && source.isOwn);
     const slice = await this.#use((service) =>
@@ -59,10 +61,12 @@ export class Importer {
     const { sessionInit } = chat.log.head;
     const isForked =
       !isOwn && file.format === 'session' && sessionInit !== null && sessionInit.agentSessionID !== sessionID;
-    if (!isForked)
-      return !isOwn && !chat.agent.isAbsent && !isBeforeStart
-        ? { type: 'inUse' }
-        : this.#store(chat, slice, isOwn);
+    if (!isForked) {
+      // Another process has added to the session, and an agent reads that only when it starts.
+      const isAhead = !isOwn || slice.rows.events.length > 0;
+      if (isOwn && isAhead && hasAgent() && !(await chat.agent.holdsWork())) await chat.agent.end(null);
+      return isAhead && hasAgent() ? { type: 'inUse' } : this.#store(chat, slice, isOwn);
+    }
     if (!slice.hasNewMessages) return { type: 'skipped' };
     // The chat went on in a copy, and the original has gone on too. They are two conversations now.
     this.sessions.delete(sessionID);
@@ -93,7 +97,10 @@ export class Importer {
 
   async #store({ log }: Chat, slice: Slice, isOwn: boolean): Promise<ImportOutcome> {
     const { id: chatID, title, updatedAt } = log.summary;
-    const takesTitle = slice.title !== null && (title === null || (!isOwn && title === slice.titleBefore));
+    const isRenamed = slice.isTitleChosen
+      ? slice.title !== slice.titleBefore
+      : !isOwn && title === slice.titleBefore;
+    const takesTitle = slice.title !== null && (title === null || isRenamed);
     await log.absorb(slice, {
       ...(takesTitle && { title: slice.title }),
       ...(slice.hasNewMessages && { updatedAt: Math.max(updatedAt, slice.lastAt) }),

@@ -274,10 +274,38 @@ describe('following', () => {
     await imported(saved);
     const { log } = await rig.chats.get(rig.chats.summaries[0].id);
     log.record(sample('sessionInit', { turnID: null }));
-    await imported(saved.line({ type: 'last-prompt' }));
+    await imported(saved.line({ type: 'last-prompt' }).user('<command-name>/exit</command-name>'));
     expect(rig.chats.summaries).toHaveLength(1);
     expect(await imported(saved.user('In the CLI').reply('Yes.'))).toEqual(USUAL);
     expect(rig.lines(rig.chats.summaries[1].id)).toContain('user: In the CLI');
+  });
+
+  test('adds a script’s turns to a chat begun here, and none of its own', async () => {
+    const saved = transcript();
+    const sdk = () => saved.take().replaceAll('"entrypoint":"cli"', '"entrypoint":"sdk-cli"');
+    const path = saved.save(rig.config);
+    const turnID = saved.user('Here').leaf;
+    const id = await rig.chats.add({ folder: '/project', agentKind: 'claude', title: 'Chat', updatedAt: 0 });
+    const { log } = await rig.chats.get(id);
+    for (const type of ['turnStarted', 'userMessage', 'sessionEnd']) log.record(sample(type, { turnID }));
+    await log.flush();
+    await rig.library.claim(saved.id, id);
+    saved
+      .reply('Known.')
+      .user('From a script')
+      .command('ls', 'a')
+      .reply('New.')
+      .line({ type: 'custom-title', customTitle: 'Renamed' });
+    appendFileSync(path, sdk());
+    expect(await rig.scan()).toMatchObject([{ title: 'Renamed' }]);
+    expect(rig.lines()).toEqual([
+      'user: Hello',
+      '-- completed',
+      'user: From a script',
+      'Bash: completed',
+      'assistant: New.',
+      '-- completed',
+    ]);
   });
 
   test('does not list a session of nothing but commands', async () => {
@@ -321,6 +349,8 @@ test.each(fixtureEvents())('the export of %s opens to an equal transcript', asyn
   await log.flush();
   const path = join(rig.root, 'export.jsonl');
   await rig.service.export(log.summary, 'jsonl', path);
+  expect(await rig.library.openFile(path)).toBe(id);
+  await log.changeSummary({ updatedAt: log.summary.updatedAt + 1 });
   const copy = await rig.library.openFile(path);
   expect(copy).not.toBe(id);
   // The recordings name files of long output that no longer exist.

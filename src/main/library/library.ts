@@ -1,8 +1,9 @@
 import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, dirname, resolve } from 'node:path';
-import type { SessionID } from '@parley/agent-chat';
+import { basename, dirname, join, resolve } from 'node:path';
+import { type SessionID, SessionInitInfo } from '@parley/agent-chat';
 import { toAssistantError } from '@parley/agent-chat';
 import { AGENTS, type AgentDefinition } from '@parley/agent-chat/agents';
 import type { Progress } from '../../preload/contract.ts';
@@ -75,10 +76,35 @@ export class Library extends EventEmitter<{
     await this.#dependencies.journal.claimSession(sessionID, chatID);
   }
 
-  /** Reads all that a chat's transcripts hold. Resolves to whether they leave something running. */
-  async catchUp(chatID: SessionID, options: ImportOptions): Promise<boolean> {
+  async chatOfSession(sessionID: string): Promise<SessionID | undefined> {
+    const source = (await this.#open()).importer.sessions.get(sessionID);
+    return source && this.#dependencies.chats.summary(source.chatID)?.id;
+  }
+
+  /** The session that an agent's process is in now, if the agent tells. */
+  async sessionOfProcess(agent: AgentDefinition, pid: number): Promise<string | undefined> {
+    const [note, folder] = [agent.savedTranscripts?.processNote, this.#folders.get(agent)];
+    if (!note || !folder) return undefined;
+    return readFile(join(folder.root, note.path(pid)), 'utf8')
+      .then((text) => note.sessionIn(JSON.parse(text)))
+      .catch(() => undefined);
+  }
+
+  /** Whether the agent has deleted a session. Only a folder that can be read tells. */
+  async hasLost(agent: AgentDefinition, { agentSessionID, forkFrom }: SessionInitInfo): Promise<boolean> {
+    if (forkFrom?.startsWith('/')) return !existsSync(forkFrom);
+    const folder = this.#folders.get(agent);
+    if (!folder || !existsSync(folder.root)) return false;
+    return !(await folder.list()).some(
+      (path) => agent.savedTranscripts?.sessionOfFile(basename(path)) === agentSessionID,
+    );
+  }
+
+  /** Reads all that a chat's transcripts, and those of `others`, hold. Resolves to whether they leave something running. */
+  async catchUp(chatID: SessionID, options: ImportOptions, others: Iterable<string> = []): Promise<boolean> {
     const { sessions } = (await this.#open()).importer;
-    const own = new Set([...sessions].flatMap(([id, source]) => (source.chatID === chatID ? id : [])));
+    const own = new Set(others);
+    for (const [id, source] of sessions) if (source.chatID === chatID) own.add(id);
     if (own.size === 0) return false;
     const isOwn = ({ sessionID }: Waiting): boolean => own.has(sessionID ?? '');
     return this.#inTurn(async () => {
@@ -98,15 +124,17 @@ export class Library extends EventEmitter<{
       throw new Error(
         `${name} is not a transcript: Parley opens an agent’s saved sessions and stream-json, and its own exports, in UTF-8.`,
       );
-    const known = (): SessionID | undefined =>
-      this.#dependencies.chats.summary(importer.sessions.get(file.sessionID)?.chatID as SessionID)?.id;
+    const { original } = file;
+    if (original && this.#dependencies.chats.summary(original.id)?.updatedAt === original.updatedAt)
+      return original.id;
+    const known = (): Promise<SessionID | undefined> => this.chatOfSession(file.sessionID);
     const isFollowed = [...this.#folders.values()].some(({ root }) => dirname(dirname(path)) === root);
     const options = { isWanted: true, isOver: !isFollowed };
-    for (let hasMore = file.format === 'session' || !known(); hasMore;) {
+    for (let hasMore = file.format === 'session' || !(await known()); hasMore;) {
       const outcome = await this.#inTurn(() => importer.readSlice(file, options));
       hasMore = outcome.type === 'read' && outcome.hasMore;
     }
-    const chatID = known();
+    const chatID = await known();
     if (!chatID) throw new Error(`${name} holds no conversation.`);
     return chatID;
   }

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { AgentKind } from '@parley/agent-chat';
 import { AGENTS } from '@parley/agent-chat/agents';
+import type { ChatSummary } from '../../preload/contract.ts';
 import { exportHeaderOf } from '../export/jsonl.ts';
 import { digestOf, jsonLines } from './lines.ts';
 
@@ -14,6 +15,8 @@ export interface TranscriptFile {
   /** Only a session grows. The others are read once, and known by their content. */
   readonly format: 'session' | 'stream' | 'export';
   readonly sessionID: string;
+  /** The chat that an export was made of, as it then stood. */
+  readonly original?: Pick<ChatSummary, 'id' | 'updatedAt'> | undefined;
 }
 
 /** Null for a file that is no transcript. */
@@ -22,7 +25,14 @@ export function recognize(path: string): TranscriptFile | null {
   for (const { json, number } of jsonLines(path)) {
     if (number > MAX_LINES_TRIED) break;
     const header = exportHeaderOf(json);
-    if (header) return { path, agentKind: header.agentKind, format: 'export', sessionID: byContent() };
+    if (header)
+      return {
+        path,
+        agentKind: header.agentKind,
+        format: 'export',
+        sessionID: byContent(),
+        original: header.original,
+      };
     for (const { profile, savedTranscripts } of AGENTS) {
       const found = savedTranscripts?.recognize(json);
       if (!found) continue;

@@ -73,6 +73,10 @@ export class PtyTerminal implements TerminalSession {
     this.exit = this.#cleanUpAfterExit();
   }
 
+  get pid(): number | undefined {
+    return this.#pty?.pid;
+  }
+
   async start(): Promise<void> {
     const { executable, args, cwd, env, isInteractive } = this.#launch;
     const wrapper = isInteractive ? INTERACTIVE_WRAPPER : WRAPPER;

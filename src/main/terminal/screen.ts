@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from 'node:util';
 import type { TerminalExit } from '@parley/agent-chat';
 import type { SerializeAddon } from '@xterm/addon-serialize';
 import type { Terminal } from '@xterm/headless';
@@ -54,9 +53,18 @@ export class Screen {
 
   /** The last words on the screen. */
   get lastLines(): string {
-    return stripVTControlCharacters(this.#serializer.serialize({ scrollback: 0 }))
+    const { active } = this.#terminal.buffer;
+    const lines = Array.from({ length: this.#terminal.rows }, (_, row) => active.getLine(active.baseY + row));
+    return lines
+      .map((line) => (line?.isWrapped ? '' : ' ') + (line?.translateToString(true) ?? ''))
+      .join('')
+      .replace(/\s+/g, ' ')
       .trim()
       .slice(-400);
+  }
+
+  get pid(): number | undefined {
+    return this.#program.pid;
   }
 
   attach(viewer: (data: Uint8Array | string, isWhole: boolean) => void): void {

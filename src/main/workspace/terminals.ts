@@ -1,4 +1,5 @@
 import type { AgentKind, SessionID } from '@parley/agent-chat';
+import { agentOfKind } from '@parley/agent-chat/agents';
 import type { Launcher } from '../agents/launcher.ts';
 import type { Chats } from '../chats/chats.ts';
 import type { Library } from '../library/library.ts';
@@ -10,14 +11,18 @@ export interface TerminalsDependencies {
   readonly library: Library;
   readonly launcher: Launcher;
   readonly toast: (text: string) => void;
+  readonly reveal: (id: SessionID) => Promise<void>;
 }
 
 /** What the terminals run: a chat's shell, a chat's agent in its own UI, or an agent's sign-in. */
 export class Terminals {
   readonly #dependencies: TerminalsDependencies;
+  /** The sessions that each agent's UI has been in, latest last. `/clear` and `/resume` take it out of its chat's. */
+  readonly #visited = new Map<SessionID, Set<string>>();
 
   constructor(dependencies: TerminalsDependencies) {
     this.#dependencies = dependencies;
+    dependencies.library.on('idle', () => this.#visited.forEach((_, id) => void this.#noteSession(id)));
   }
 
   async openShell(chatID: SessionID): Promise<void> {
@@ -32,7 +37,7 @@ export class Terminals {
 
   /** Resolves to false, having done nothing, if that would end work and the user has not agreed. */
   async openAsTerminal(chatID: SessionID, command: string | null, mayEndWork: boolean): Promise<boolean> {
-    const { screens, chats, launcher, library, toast } = this.#dependencies;
+    const { screens, chats, launcher, library, toast, reveal } = this.#dependencies;
     const chat = await chats.get(chatID);
     chat.checkCanRun();
     if (!mayEndWork && (await chat.agent.holdsWork())) return false;
@@ -41,10 +46,22 @@ export class Terminals {
       async () => {
         await chat.halt(null);
         await library.catchUp(chatID, { isOver: true });
-        return launcher.terminalUI(chat.log.summary, chat.log.head, command);
+        const {
+          head: { sessionInit },
+          summary,
+        } = chat.log;
+        if (sessionInit && (await library.hasLost(agentOfKind(summary.agentKind), sessionInit)))
+          chat.agent.forgetSession();
+        const launch = await launcher.terminalUI(summary, chat.log.head, command);
+        this.#visited.set(chatID, new Set());
+        return launch;
       },
       async (failure) => {
-        await library.catchUp(chatID, { isOver: true });
+        const visited = [...(this.#visited.get(chatID) ?? [])];
+        this.#visited.delete(chatID);
+        await library.catchUp(chatID, { isOver: true }, visited);
+        const last = await library.chatOfSession(visited.at(-1) ?? '');
+        if (last && last !== chatID) await reveal(last);
         if (failure !== null) toast(`The agent’s terminal ended unexpectedly. ${failure}`);
       },
     );
@@ -54,7 +71,8 @@ export class Terminals {
   async openAsChat(chatID: SessionID, mayEndWork: boolean): Promise<boolean> {
     const { screens, library } = this.#dependencies;
     if (!screens.has(`agent/${chatID}`)) return true;
-    if (!mayEndWork && (await library.catchUp(chatID, {}))) return false;
+    await this.#noteSession(chatID);
+    if (!mayEndWork && (await library.catchUp(chatID, {}, this.#visited.get(chatID)))) return false;
     await screens.end(`agent/${chatID}`);
     return true;
   }
@@ -73,5 +91,16 @@ export class Terminals {
 
   endOfChats(...ids: SessionID[]): Promise<void> {
     return this.#dependencies.screens.end(...ids.flatMap((id) => [`shell/${id}`, `agent/${id}`] as const));
+  }
+
+  async #noteSession(chatID: SessionID): Promise<void> {
+    const { screens, chats, library } = this.#dependencies;
+    let pid: number | undefined;
+    await screens.use(`agent/${chatID}`, (screen) => ({ pid } = screen));
+    const kind = chats.summary(chatID)?.agentKind;
+    const sessionID = kind && pid && (await library.sessionOfProcess(agentOfKind(kind), pid));
+    if (!sessionID) return;
+    this.#visited.get(chatID)?.delete(sessionID);
+    this.#visited.get(chatID)?.add(sessionID);
   }
 }

@@ -121,6 +121,7 @@ export class Workspace {
       library,
       launcher: this.launcher,
       toast,
+      reveal: (id) => this.reveal(id),
     });
   }
 

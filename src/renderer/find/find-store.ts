@@ -7,6 +7,8 @@ import type { FindResult, Match, SearchHit } from '../../preload/found.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { request } from '../ipc/bridge.ts';
 import { reportFailure } from '../ipc/tell.ts';
+import { openAsChat } from '../terminal/terminal-actions.ts';
+import { showToast } from '../ui/toasts.tsx';
 import { showChat, useWorkspace } from '../workspace/store.ts';
 
 /** Where the match is among what the window draws. */
@@ -86,6 +88,11 @@ export function stepFind(chat: OpenChat, by: 1 | -1): void {
 
 export function showHit({ chatID, place, offset }: SearchHit, query: string): void {
   showChat(chatID);
+  if (useWorkspace.getState().terminals.includes(`agent/${chatID}`))
+    showToast({
+      text: 'That match is in a chat that is open as a terminal.',
+      action: { label: 'Open as Chat', run: () => openAsChat(chatID) },
+    });
   useFind.setState({ ...NOTHING, chatID, query });
   ask(() => ({ turnID: place.turnID, passageKey: passageKey(place), offset }));
 }

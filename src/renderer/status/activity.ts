@@ -3,6 +3,7 @@ import {
   isQueueMoving,
   isUnfinished,
   lastMessage,
+  lastTurn,
   type ToolCall,
 } from '@parley/agent-chat';
 import { describeCall } from '../tools/describe-call.ts';
@@ -35,6 +36,11 @@ function currentCall(state: AgentChatState): ToolCall | undefined {
   return undefined;
 }
 
+/** A turn that has no end, though the chat's own agent is not in one, is being followed in a transcript. */
+export const isWorkingElsewhere = (state: AgentChatState): boolean =>
+  !state.openTurn &&
+  lastTurn(state)?.entries.findLast(({ type }) => type === 'end' || type === 'message')?.type === 'message';
+
 /** What the agent is doing or waiting for, and since when. */
 export function activityOf(state: AgentChatState, folder: string): Activity {
   const { status, openTurn, apiRetry, backgroundTasks, rateLimit } = state;
@@ -59,6 +65,7 @@ export function activityOf(state: AgentChatState, folder: string): Activity {
   if (isQueueMoving(state)) return working(STARTING);
   if (backgroundTasks.length > 0)
     return working(`${countOf(backgroundTasks.length, 'background task')} running`);
+  if (isWorkingElsewhere(state)) return working('Working outside Parley');
   if (status.type !== 'error') return { label: 'Ready', tone: 'quiet', since: null };
   const isLimited = rateLimit?.status === 'rejected' && (rateLimit.resetsAt ?? Infinity) > Date.now();
   return {

@@ -1,5 +1,5 @@
 import { inputOfDraft, type RetryReason } from '@parley/agent-chat';
-import { CircleDollarSign, Gauge, RefreshCw, SquareTerminal, Unplug } from 'lucide-react';
+import { CircleDollarSign, Gauge, GitFork, RefreshCw, SquareTerminal, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useChat, useChatState } from '../chat/context.ts';
@@ -7,6 +7,7 @@ import { tell } from '../ipc/tell.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Clock } from '../ui/clock.tsx';
 import { formatCost, formatMinutes, formatSeconds, formatTime } from '../ui/format.ts';
+import { isWorkingElsewhere } from './activity.ts';
 import { Problem } from './problem.tsx';
 import { TerminalOffer } from './terminal-offer.tsx';
 
@@ -27,7 +28,7 @@ export function Banners(): ReactNode {
       <RateLimitBanner />
       <CostBanner />
       <ServersBanner />
-      <TerminalBanner />
+      <TerminalBanner /> <ElsewhereBanner />
     </>
   );
 }
@@ -151,6 +152,19 @@ function TerminalBanner(): ReactNode {
       >
         <p>
           <strong>{command}</strong> works only in the agent’s terminal UI.{' '}
+        </p>
+      </Banner>
+    )
+  );
+}
+
+function ElsewhereBanner(): ReactNode {
+  return (
+    useChatState((state) => state.inputDraft !== '' && isWorkingElsewhere(state)) && (
+      <Banner icon={GitFork} tone="neutral" role="status">
+        <p>
+          <strong>An agent outside Parley is still at work on this conversation.</strong> A message from here
+          goes on without the rest of that work.
         </p>
       </Banner>
     )

@@ -127,7 +127,7 @@ function Input({ call, detail }: Props): ReactNode {
     case 'read':
       return null;
     case 'search':
-      return call.status.type === 'completed' ? null : <Arguments input={call.input} />;
+      return call.status.type === 'completed' && !detail.path ? null : <Arguments input={call.input} />;
     default:
       return <Arguments input={call.input} />;
   }

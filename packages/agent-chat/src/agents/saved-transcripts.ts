@@ -33,6 +33,8 @@ export interface TranscriptSummary {
   readonly folder: string | null;
   /** A title that the agent or the user gave. */
   readonly title: string | null;
+  /** The user gave that title. */
+  readonly isTitleChosen?: boolean;
   /** False while it holds nothing but commands. */
   readonly isConversation: boolean;
   readonly isUnfinished: boolean;
@@ -47,6 +49,8 @@ export interface SavedTranscripts {
   isTranscript(name: string): boolean;
   /** Null where only the file's lines can tell. */
   sessionOfFile(name: string): string | null;
+  /** Where a running process notes the session that it is in, relative to `folder`, and how to read that. */
+  readonly processNote: { path(pid: number): string; sessionIn(json: unknown): string | undefined };
   /** Where a tool's whole output is, relative to the transcript's folder, given the path that its row names. */
   outputPath(transcriptPath: string, named: string): string;
   /** Tells a file's kind from one of its lines: a session that may grow, or a capture of the agent's output. */

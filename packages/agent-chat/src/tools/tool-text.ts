@@ -1,5 +1,8 @@
 import type { JSONValue, ToolCall, ToolDetail, ToolOutput } from '../model/index.ts';
 
+const leavesOf = (value: JSONValue): string[] =>
+  value !== null && typeof value === 'object' ? Object.values(value).flatMap(leavesOf) : [String(value)];
+
 /** What a call was given, as its card shows it. An edit's change is not here: that is a diff. */
 export function inputText({ detail, input }: { detail: ToolDetail | null; input: JSONValue }): string {
   switch (detail?.type) {
@@ -9,7 +12,7 @@ export function inputText({ detail, input }: { detail: ToolDetail | null; input:
     case 'command':
       return detail.command;
     case 'search':
-      return detail.query;
+      return [detail.query, detail.path].filter(Boolean).join('\n');
     case 'fetch':
       return `${detail.url}\n${detail.prompt}`;
     case 'subagent':
@@ -21,10 +24,8 @@ export function inputText({ detail, input }: { detail: ToolDetail | null; input:
     case 'plan':
     case undefined:
       return '';
-    default: {
-      const values = input !== null && typeof input === 'object' ? Object.values(input) : [input];
-      return values.map((value) => (typeof value === 'string' ? value : JSON.stringify(value))).join('\n');
-    }
+    default:
+      return leavesOf(input).join('\n');
   }
 }
 

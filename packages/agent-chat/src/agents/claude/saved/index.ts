@@ -21,6 +21,10 @@ export const savedTranscripts: SavedTranscripts = {
   // Some versions keep a subagent's file beside the sessions.
   isTranscript: (name) => name.endsWith('.jsonl') && !name.startsWith(SUBAGENT_PREFIX),
   sessionOfFile: (name) => /^([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/.exec(name)?.[1] ?? null,
+  processNote: {
+    path: (pid) => `../sessions/${pid}.json`,
+    sessionIn: (json) => Session.pick({ sessionId: true }).safeParse(json).data?.sessionId,
+  },
   // Only the name is taken, so that no transcript can have another file read.
   outputPath: (transcriptPath, named) => `${sideFolderOf(transcriptPath)}/tool-results/${fileNameOf(named)}`,
   recognize(json) {

@@ -38,10 +38,11 @@ export class SessionReader implements TranscriptReader {
   }
 
   get summary(): TranscriptSummary {
-    const { folder, title, isConversation, turn, at } = this.#state;
+    const { folder, title, isTitleChosen, isConversation, turn, at } = this.#state;
     return {
       folder,
       title,
+      isTitleChosen,
       isConversation,
       lastAt: at,
       isUnfinished: turn !== null || this.#backgroundCalls.length > 0,
@@ -68,7 +69,8 @@ export class SessionReader implements TranscriptReader {
     const isRoot = parentID === null && link.type !== 'system';
     const after = isRoot ? '' : ((parentID ? this.#host.turnOfRow(parentID) : undefined) ?? state.lastTurnID);
     const before = state.lastTurnID;
-    if (this.#host.isOwn && link.entrypoint?.startsWith('sdk')) this.#skip(link.uuid);
+    if (this.#host.isOwn && link.entrypoint?.startsWith('sdk') && !this.#isFromOutside(row))
+      this.#skip(link.uuid);
     else if (row) this.#mainRow(row, after);
     this.#host.noteRow(
       link.uuid,
@@ -95,6 +97,14 @@ export class SessionReader implements TranscriptReader {
     return this.#turns.tools.unfinished.flatMap(([, call]) =>
       call.isBackground && !this.#state.givenUp.includes(call.id) ? call : [],
     );
+  }
+
+  /** A script's `claude -p` marks its rows as Parley's process does, so its turns are known by a prompt that the chat lacks. */
+  #isFromOutside(row: LinkedRow | undefined): boolean {
+    if (row?.type !== 'user' || row.isMeta || row.isCompactSummary) return this.#state.turn !== null;
+    if (this.#host.hasTurn(row.uuid)) return false;
+    const isHuman = (row.origin?.kind ?? 'human') === 'human';
+    return this.#state.turn !== null || (isHuman && userWordsOf(row.message.content).type === 'prompt');
   }
 
   /** The chat has this row already. A prompt's id is its turn's, so a rewind to that turn can still be followed. */

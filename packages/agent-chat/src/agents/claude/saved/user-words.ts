@@ -35,6 +35,7 @@ export type UserWords =
 
 const INJECTED_TAGS = 'system-reminder|ide_[a-z_]+|local-command-caveat|[a-z-]+-hook';
 const LEADING = new RegExp(String.raw`^\s*<(${INJECTED_TAGS})>[^]*?</\1>\s*`);
+const KEY_HINT = / ?\(ctrl\+o to [^)]*\)/g;
 const REMINDER = { start: '\n<system-reminder>', end: '</system-reminder>' };
 
 /** Only at the edges: in the middle, the user may be writing about such a tag. */
@@ -76,7 +77,7 @@ export function userWordsOf(content: PromptContent): UserWords {
   const [, source] = /^(bash|local-command)-std(?:out|err)$/.exec(tag) ?? [];
   if (source) {
     const printed = [tagged(text, `${source}-stdout`), tagged(text, `${source}-stderr`)].filter(Boolean);
-    return { type: 'commandOutput', text: withoutEscapes(printed.join('\n')) };
+    return { type: 'commandOutput', text: withoutEscapes(printed.join('\n')).replace(KEY_HINT, '') };
   }
   if (tag === 'task-notification') {
     const [taskID = '', toolUseID = '', status = '', summary = ''] = [
