@@ -3,6 +3,7 @@ import { defineConfig } from '@playwright/test';
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '*.spec.ts',
+  testIgnore: process.env.PARLEY_AGENTS === 'all' ? [] : 'e2e/agents/*',
   // Windows on one display would take the focus and the clipboard from each other.
   workers: 1,
   retries: 0,

@@ -70,7 +70,7 @@ test('a signed-out agent says how to sign in', async ({ parley, scratch }) => {
   delete scratch.env.ANTHROPIC_API_KEY;
   await parley.open();
   await parley.send('Hello');
-  await expect(parley.alert).toContainText(/Not signed in.*claude auth login/s);
+  await expect(parley.alert).toContainText(/Not signed in.*Sign in/s);
   await expect(parley.transcript).toContainText('Hello');
   await expect(parley.spinners).toHaveCount(0);
 });
@@ -101,9 +101,9 @@ test('a folder that has gone is named, and the chat goes on when it is back', as
   await expect(parley.transcript.getByText('OK.')).toHaveCount(2);
 });
 
-test('an argument that is no folder is named', async ({ parley, scratch }) => {
+test('an argument that is no folder or transcript is named', async ({ parley, scratch }) => {
   await parley.launch(scratch.path('README.md'));
-  await expect(parley.page.getByText('README.md is not a folder')).toBeVisible();
+  await expect(parley.page.getByText('README.md is not a transcript')).toBeVisible();
 });
 
 test('an agent that only a slow, noisy login shell knows is found, even from inside another agent', async ({

@@ -14,7 +14,7 @@ test('the first run shows the agent, its version and whether it is signed in', a
   await parley.end();
   delete scratch.env.ANTHROPIC_API_KEY;
   await parley.launch();
-  await expect(agents()).toContainText(/Not signed in.*claude auth login/s);
+  await expect(agents()).toContainText(/Not signed in.*Sign in/s);
 });
 
 test('an agent’s path, arguments, environment, model and mode reach it, and bypass is refused', async ({

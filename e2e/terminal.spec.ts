@@ -7,17 +7,6 @@ import { CLAUDE_PATH } from './support/scratch.ts';
 import { run, say } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
-const screenOf = (parley) => parley.page.locator('.xterm-rows');
-
-async function type(parley, text) {
-  await parley.page.keyboard.type(text);
-  // The CLI takes an Enter that comes with the text for part of a paste.
-  await expect(screenOf(parley)).toContainText(text);
-  await parley.page.keyboard.press('Enter');
-}
-
-const rows = (parley) => parley.transcript.locator('[data-type=prompt] [dir], [data-type=markdown] p');
-
 test('a conversation goes from chat to the CLI’s own UI and back, with every turn shown once', async ({
   parley,
   model,
@@ -30,13 +19,13 @@ test('a conversation goes from chat to the CLI’s own UI and back, with every t
   await parley.converse('first', 'Answer to first.');
 
   await parley.page.keyboard.press('ControlOrMeta+Shift+T');
-  await expect(screenOf(parley)).toContainText('Answer to first.');
+  await expect(parley.screen).toContainText('Answer to first.');
   expect(await parley.cliPIDs()).toEqual([]);
-  await type(parley, 'second');
-  await expect(screenOf(parley)).toContainText('Answer to second.');
+  await parley.typeInTerminal('second');
+  await expect(parley.screen).toContainText('Answer to second.');
 
   await parley.page.reload();
-  await expect(screenOf(parley)).toContainText('Answer to second.');
+  await expect(parley.screen).toContainText('Answer to second.');
 
   await parley.page.keyboard.press('ControlOrMeta+Shift+D');
   await expect(parley.button(/^Ran echo from-the-terminal/)).toBeVisible();
@@ -45,10 +34,10 @@ test('a conversation goes from chat to the CLI’s own UI and back, with every t
   expect(model.requests.at(-1).userTexts).toEqual(['first', 'second', 'third']);
 
   const whole = ['first', 'second', 'third'].flatMap((prompt) => [prompt, `Answer to ${prompt}.`]);
-  await expect(rows(parley)).toHaveText(whole);
+  await expect(parley.words).toHaveText(whole);
   await parley.restart();
   await parley.converse('fourth', 'Answer to fourth.');
-  await expect(rows(parley)).toHaveText([...whole, 'fourth', 'Answer to fourth.']);
+  await expect(parley.words).toHaveText([...whole, 'fourth', 'Answer to fourth.']);
   await expect(parley.chats.getByRole('button', { name: 'first' })).toHaveCount(1);
 });
 
@@ -67,12 +56,12 @@ test('an imported chat opens as a terminal in a copy, and leaving the CLI brings
   await parley.open();
   await parley.chats.getByRole('button', { name: 'Old question' }).click();
   await parley.page.keyboard.press('ControlOrMeta+Shift+T');
-  await expect(screenOf(parley)).toContainText('Old answer.');
-  await type(parley, 'New question');
-  await expect(screenOf(parley)).toContainText('New answer.');
-  await type(parley, '/exit');
+  await expect(parley.screen).toContainText('Old answer.');
+  await parley.typeInTerminal('New question');
+  await expect(parley.screen).toContainText('New answer.');
+  await parley.typeInTerminal('/exit');
 
-  await expect(rows(parley)).toContainText(['Old question', 'Old answer.', 'New question', 'New answer.']);
+  await expect(parley.words).toContainText(['Old question', 'Old answer.', 'New question', 'New answer.']);
   await expect(parley.transcript.getByText('Old answer.')).toHaveCount(1);
   await expect(parley.chats.getByRole('button', { name: 'Old question' })).toHaveCount(1);
   expect(readFileSync(path).equals(original)).toBe(true);
@@ -88,16 +77,16 @@ test('after /clear in the CLI’s UI, going back asks about the new session’s 
   await parley.open();
   await parley.converse('first', 'One.');
   await parley.page.keyboard.press('ControlOrMeta+Shift+T');
-  await expect(screenOf(parley)).toContainText('One.');
-  await type(parley, '/clear');
-  await expect(screenOf(parley)).not.toContainText('One.');
-  await type(parley, 'afresh');
+  await expect(parley.screen).toContainText('One.');
+  await parley.typeInTerminal('/clear');
+  await expect(parley.screen).not.toContainText('One.');
+  await parley.typeInTerminal('afresh');
   await expect(parley.chats).toContainText('afresh');
-  await expect(screenOf(parley)).toContainText('tail -f');
+  await expect(parley.screen).toContainText('tail -f');
 
   await parley.page.keyboard.press('ControlOrMeta+Shift+D');
   await parley.button('End it and open as chat').click();
-  await expect(rows(parley)).toHaveText(['afresh']);
+  await expect(parley.words).toHaveText(['afresh']);
   await expect(parley.spinners).toHaveCount(0);
 });
 
@@ -121,7 +110,7 @@ test('a turn that a script adds while the agent is idle shows at once, and the a
   await expect(parley.transcript).toContainText('Answer to second.');
   await parley.converse('third', 'Answer to third.');
   expect(model.requests.at(-1).userTexts).toEqual(['first', 'second', 'third']);
-  await expect(rows(parley)).toHaveCount(6);
+  await expect(parley.words).toHaveCount(6);
 });
 
 test('a chat whose session the CLI has deleted opens as a fresh terminal, and says so', async ({
@@ -137,7 +126,7 @@ test('a chat whose session the CLI has deleted opens as a fresh terminal, and sa
   await parley.chats.getByRole('button', { name: 'Old question' }).click();
   rmSync(path);
   await parley.page.keyboard.press('ControlOrMeta+Shift+T');
-  await expect(screenOf(parley)).toContainText('Claude Code');
+  await expect(parley.screen).toContainText('Claude Code');
   await parley.page.keyboard.press('ControlOrMeta+Shift+D');
   await expect(parley.transcript).toContainText('no longer has this conversation');
 });
@@ -155,7 +144,7 @@ test('switching asks first if it would end a background task', async ({ parley, 
 
   await parley.page.keyboard.press('ControlOrMeta+Shift+T');
   await parley.button('End it and open as terminal').click();
-  await expect(screenOf(parley)).toContainText('Launched.');
+  await expect(parley.screen).toContainText('Launched.');
   expect(await parley.agentProcesses(/^sleep 600/)).toEqual([]);
 });
 
@@ -166,20 +155,20 @@ test('the shell runs in the chat’s folder, goes on while hidden, and takes a f
   delete scratch.env.LANG;
   await parley.open();
   await parley.page.keyboard.press('ControlOrMeta+t');
-  await expect(screenOf(parley)).toContainText(/[#$] /);
-  await type(parley, 'pwd >where; echo 世界$((6*7))');
-  await expect(screenOf(parley)).toContainText('世界42');
+  await expect(parley.screen).toContainText(/[#$] /);
+  await parley.typeInTerminal('pwd >where; echo 世界$((6*7))');
+  await expect(parley.screen).toContainText('世界42');
   expect(readFileSync(scratch.path('where'), 'utf8')).toBe(`${scratch.project}\n`);
 
   await parley.page.keyboard.press('ControlOrMeta+t');
   await expect(parley.message).toBeFocused();
   await parley.page.keyboard.press('ControlOrMeta+t');
-  await expect(screenOf(parley)).toContainText('世界42');
+  await expect(parley.screen).toContainText('世界42');
 
-  await type(parley, 'seq 400000; sleep 600');
-  await expect(screenOf(parley)).toContainText('399999');
+  await parley.typeInTerminal('seq 400000; sleep 600');
+  await expect(parley.screen).toContainText('399999');
   await parley.button('End the shell').click();
-  await expect(screenOf(parley)).toHaveCount(0);
+  await expect(parley.screen).toHaveCount(0);
   expect(await parley.agentProcesses(/^sleep 600/)).toEqual([]);
 });
 
@@ -193,8 +182,8 @@ test('signing in happens in a terminal, from the signed-out screen', async ({ pa
   esac`);
   await parley.launch();
   await parley.button('Sign in').click();
-  await expect(screenOf(parley)).toContainText('Paste the code:');
-  await type(parley, 'abc123');
+  await expect(parley.screen).toContainText('Paste the code:');
+  await parley.typeInTerminal('abc123');
   await expect(parley.page.getByRole('region', { name: 'Agents' })).toContainText('Signed in');
   expect(readFileSync(token, 'utf8')).toBe('abc123\n');
 });

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 
+process.chdir(process.argv[2] ?? '.');
 const stamp = 'node_modules/.parley-lockfile-hash';
 const hash = createHash('sha256').update(readFileSync('package-lock.json')).digest('hex');
 

@@ -30,7 +30,7 @@ if (args.includes(ANYWAY) || (await hasAgent())) {
 } else {
   const [{ profile }] = AGENTS;
   console.log(`No coding agent is installed, so this opens the demo.
-  To install ${profile.name}: ${profile.installCommand}
+  To install ${profile.name}: ${profile.commands?.install}
   If yours is not on PATH: npm start -- ${ANYWAY}, and give its path in Settings.`);
   const flags = args.filter((argument) => argument.startsWith('-'));
   execFileSync('tsx', ['e2e/demo/demo.ts', ...flags], { stdio: 'inherit', env: npmEnvironment });

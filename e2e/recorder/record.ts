@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { FRESH_LAUNCH } from '@parley/agent-chat/agents';
 import { claudeCode } from '@parley/agent-chat/agents/claude';
 import { z } from 'zod';
 import { FIXTURES_FOLDER } from '../support/fixtures.ts';
@@ -42,13 +43,7 @@ async function record(
       ? scenario.subagent?.(request, scratch)
       : replies.shift()) ?? [say('Unscripted.')];
 
-  const { args, env } = claudeCode.launch({
-    resume: null,
-    forkFrom: null,
-    newSessionID: '',
-    model: null,
-    permissionMode: null,
-  });
+  const { args, env } = claudeCode.launch(FRESH_LAUNCH);
   const cli = spawn(CLAUDE_PATH, args, {
     cwd: scratch.project,
     env: { ...scratch.env, ...env, ...scenario.env },

@@ -51,6 +51,8 @@ export class ModelRequest {
 function userTexts({ role, content }: z.infer<typeof Body>['messages'][number]): string[] {
   if (role !== 'user') return [];
   return content.flatMap(({ text }) =>
-    text === undefined || text.startsWith('<system-reminder>') ? [] : text,
+    text === undefined || /^\s*<(system-reminder|environment_context|session_context)>/.test(text)
+      ? []
+      : text,
   );
 }

@@ -95,6 +95,15 @@ export class Parley {
     return this.page.getByRole('alert');
   }
 
+  /** The paragraphs of the prompts and replies. */
+  get words(): Locator {
+    return this.transcript.locator('[data-type=prompt] [dir], [data-type=markdown] p');
+  }
+
+  get screen(): Locator {
+    return this.page.locator('.xterm-rows');
+  }
+
   get spinners(): Locator {
     return this.page.locator('[data-spinner]');
   }
@@ -149,6 +158,13 @@ export class Parley {
     await expect(this.status).toContainText('Ready');
   }
 
+  async typeInTerminal(text: string): Promise<void> {
+    await this.page.keyboard.type(text, { delay: 40 });
+    // An agent takes an Enter that comes with the text for part of a paste.
+    await expect(this.screen).toContainText(text);
+    await this.page.keyboard.press('Enter');
+  }
+
   async newChat(): Promise<void> {
     await this.page.keyboard.press('ControlOrMeta+n');
     await expect(this.page.getByRole('heading', { name: /^What shall we do/ })).toBeVisible();
@@ -190,8 +206,14 @@ export class Parley {
     return own.filter((row) => command.test(row.commandAndEnvironment));
   }
 
-  async cliPIDs(): Promise<number[]> {
-    const own = await this.agentProcesses(/^\S*\/claude .*--input-format/);
-    return own.filter(({ parentPID }) => parentPID === this.app.process().pid).map(({ pid }) => pid);
+  /** The programs that Parley itself has started. */
+  async agentPIDs(command = /./): Promise<number[]> {
+    return (await this.agentProcesses(command))
+      .filter(({ parentPID }) => parentPID === this.app.process().pid)
+      .map(({ pid }) => pid);
+  }
+
+  cliPIDs(): Promise<number[]> {
+    return this.agentPIDs(/^\S*\/claude .*--input-format/);
   }
 }

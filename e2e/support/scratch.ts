@@ -22,9 +22,11 @@ export class Scratch {
   readonly data = join(this.root, 'data');
   readonly claudeFolder = join(this.home, '.claude');
   readonly project: string;
+  readonly modelURL: string;
   readonly env: Record<string, string>;
 
   constructor(modelURL: string, projectName = 'project') {
+    this.modelURL = modelURL;
     this.project = join(this.root, projectName);
     const temporary = join(this.root, 'tmp');
     for (const folder of [this.home, this.bin, temporary]) mkdirSync(folder);

@@ -3,12 +3,13 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { ModelRequest } from './model-request.ts';
+import { otherApiAt, streamOtherReply } from './other-apis.ts';
 import { type Reply, say } from './steps.ts';
 import { streamReply } from './stream-reply.ts';
 
 export type Script = (request: ModelRequest) => Reply;
 
-/** A stand-in for the Messages API on loopback. The CLI that talks to it is the real one. */
+/** A stand-in for a model's API on loopback. The CLI that talks to it is the real one. */
 export class ScriptedModel {
   readonly requests: ModelRequest[] = [];
   /** Answers whatever the queue does not. */
@@ -43,10 +44,13 @@ export class ScriptedModel {
   }
 
   async #answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (incoming.url?.split('?')[0] !== '/v1/messages') return void response.writeHead(404).end();
-    const request = new ModelRequest(await json(incoming));
-    if (request.isHousekeeping) return streamReply([say('OK.')], request, response);
-    this.requests.push(request);
-    await streamReply(this.#queue.shift() ?? this.script(request), request, response);
+    const [path = ''] = incoming.url?.split('?') ?? [];
+    const api = otherApiAt(path);
+    if (!api && path !== '/v1/messages') return void response.writeHead(404).end();
+    const body = await json(incoming);
+    const request = new ModelRequest(api ? api.read(body) : body);
+    if (!request.isHousekeeping) this.requests.push(request);
+    const reply = request.isHousekeeping ? [say('OK.')] : (this.#queue.shift() ?? this.script(request));
+    await (api ? streamOtherReply(api, reply, response) : streamReply(reply, request, response));
   }
 }

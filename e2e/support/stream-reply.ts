@@ -15,7 +15,7 @@ const USAGE = { input_tokens: 1000, cache_creation_input_tokens: 200, cache_read
 const newID = (prefix: string): string => `${prefix}_${randomUUID().slice(0, 8)}`;
 
 /** Keeps to the schedule as a whole, so that a late timer does not slow the rest. */
-async function* paced(text: string, pace: Pace | undefined): AsyncGenerator<string> {
+export async function* paced(text: string, pace: Pace | undefined): AsyncGenerator<string> {
   if (!pace) return yield text;
   const characters = Array.from(text);
   const start = performance.now();

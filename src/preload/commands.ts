@@ -1,8 +1,12 @@
+import type { Capability } from '@parley/agent-chat/agents';
+
 export interface Command {
   readonly title: string;
   readonly menu: 'App' | 'File' | 'Find' | 'View' | 'Chat';
   /** In Electron's accelerator syntax. */
   readonly shortcut?: string;
+  /** It is offered only in a chat whose agent has this. */
+  readonly needs?: Capability;
 }
 
 /** The native menu, the keyboard shortcuts and the palette are all made from this table. */
@@ -32,12 +36,18 @@ export const COMMANDS = {
   nextChat: { title: 'Next Chat', menu: 'Chat', shortcut: 'CmdOrCtrl+]' },
   previousChat: { title: 'Previous Chat', menu: 'Chat', shortcut: 'CmdOrCtrl+[' },
   stop: { title: 'Stop', menu: 'Chat', shortcut: 'CmdOrCtrl+.' },
-  steer: { title: 'Steer Now', menu: 'Chat', shortcut: 'CmdOrCtrl+Shift+Enter' },
+  steer: { title: 'Steer Now', menu: 'Chat', shortcut: 'CmdOrCtrl+Shift+Enter', needs: 'steering' },
   focusRequest: { title: 'Go to Request', menu: 'Chat', shortcut: 'CmdOrCtrl+Shift+A' },
   allow: { title: 'Allow Request', menu: 'Chat', shortcut: 'CmdOrCtrl+Shift+Y' },
   deny: { title: 'Deny Request', menu: 'Chat', shortcut: 'CmdOrCtrl+Shift+N' },
-  openAsTerminal: { title: 'Open as Terminal', menu: 'Chat', shortcut: 'CmdOrCtrl+Shift+T' },
-  openAsChat: { title: 'Open as Chat', menu: 'Chat', shortcut: 'CmdOrCtrl+Shift+D' },
+  openAsTerminal: {
+    title: 'Open as Terminal',
+    menu: 'Chat',
+    shortcut: 'CmdOrCtrl+Shift+T',
+    needs: 'terminal',
+  },
+  openAsChat: { title: 'Open as Chat', menu: 'Chat', shortcut: 'CmdOrCtrl+Shift+D', needs: 'terminal' },
+  handOff: { title: 'Continue with…', menu: 'Chat' },
   renameChat: { title: 'Rename Chat', menu: 'Chat' },
   togglePinned: { title: 'Pin or Unpin Chat', menu: 'Chat' },
   toggleChatArchived: { title: 'Archive or Unarchive Chat', menu: 'Chat' },

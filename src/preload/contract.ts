@@ -40,6 +40,9 @@ export const REQUESTS = {
   workspace: nothing,
   pickFolder: nothing,
   newChatBeside: chat,
+  chooseAgent: chat.extend({ kind: AgentKind }),
+  brief: chat,
+  handOff: chat.extend({ kind: AgentKind, brief: z.string().min(1) }),
   showChat: z.object({ chatID: SessionID.nullable() }),
   changeChat: chat.extend({
     change: z
@@ -79,7 +82,7 @@ export const REQUESTS = {
 
   traffic: chat.extend({ after: z.number() }),
   saveFile: z.object({ name: z.string(), text: z.string() }),
-  previewEdit: chat.extend({ approvalID: ApprovalID }),
+  previewEdit: chat.extend({ approvalID: ApprovalID, index: z.int() }),
   fullOutput: chat.extend({ toolCallID: ToolCallID, isStartEnough: z.boolean().optional() }),
   pickTranscripts: nothing,
   openPath: z.object({ path: z.string().startsWith('/') }),
@@ -126,6 +129,7 @@ interface Results {
   /** False if the message had already gone out. */
   dequeue: boolean;
   promptHistory: string[];
+  brief: string;
   /** Paths, parted by zero bytes. */
   listFiles: string;
   runShellCommand: string;
@@ -159,6 +163,8 @@ export interface ChatSummary {
   readonly isPinned: boolean;
   readonly isArchived: boolean;
   readonly updatedAt: number;
+  /** The chat that this one was handed off or forked from. */
+  readonly continuedFrom?: SessionID;
 }
 
 export interface Workspace {
@@ -184,7 +190,7 @@ export interface Progress {
 }
 
 export type AgentDetection = { readonly kind: AgentKind } & (
-  | { readonly path: string; readonly version: string | null; readonly isSignedIn: boolean }
+  | { readonly path: string; readonly version: string | null; readonly isSignedIn: boolean | null }
   | { readonly error: AssistantError }
 );
 

@@ -30,6 +30,7 @@ export async function findExecutable(
   env: Environment,
 ): Promise<string | null> {
   const wanted = configuredPath.trim().replace(/^~(?=\/)/, homedir()) || agent.executableName;
+  if (!wanted) return null;
   const candidates = isAbsolute(wanted) ? [wanted] : searchPath(env).map((folder) => join(folder, wanted));
   for (const candidate of candidates) if (await isExecutable(candidate)) return candidate;
   return null;
@@ -61,14 +62,18 @@ export async function findInstallation(
   if (!path) {
     const message = configuredPath.trim()
       ? `There is no program at ${configuredPath}, the path given for ${name} in Settings.`
-      : `${name} is not installed: there is no “${agent.executableName}” on your PATH.`;
+      : !agent.executableName
+        ? `Settings has no path for the ${name}.`
+        : `${name} is not installed: there is no “${agent.executableName}” on your PATH.`;
     throw new AgentError({ kind: 'notInstalled', message });
   }
+  const { minimumVersion } = agent;
+  if (minimumVersion === null) return { path, version: null };
   const version = (await probe(path, ['--version'], env))?.match(/\d+\.\d+\.\d+/)?.[0] ?? null;
-  if (version && version.localeCompare(agent.minimumVersion, 'en', { numeric: true }) < 0) {
+  if (version && version.localeCompare(minimumVersion, 'en', { numeric: true }) < 0) {
     throw new AgentError({
       kind: 'tooOld',
-      message: `${name} ${version} is too old: Parley needs ${agent.minimumVersion} or later.`,
+      message: `${name} ${version} is too old: Parley needs ${minimumVersion} or later.`,
     });
   }
   return { path, version };

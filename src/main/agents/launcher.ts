@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
-import type { AgentKind, SessionID } from '@parley/agent-chat';
+import type { AgentKind, SessionEnvironment, SessionID } from '@parley/agent-chat';
 import { AgentError, toAssistantError, type AgentChatSession, type ChatHead } from '@parley/agent-chat';
 import {
   agentOfKind,
@@ -19,7 +20,7 @@ import type { DataFolder } from '../data-folder.ts';
 import { fileTap } from '../terminal/file-tap.ts';
 import { PtyTerminal, type Launch, type Tap } from '../terminal/pty-terminal.ts';
 import { agentEnvironment, type Environment, readLoginEnvironment } from './environment.ts';
-import { findInstallation, probe } from './installation.ts';
+import { findExecutable, findInstallation, probe } from './installation.ts';
 
 /** A session that has not been started yet. */
 export interface AgentRun {
@@ -30,11 +31,11 @@ export interface AgentRun {
 /** Hears of a session before its process starts. */
 type Claim = (sessionID: string, chatID: SessionID) => Promise<void>;
 
-const dialogueSessionFactory = createDialogueSessionFactory({
+const ENVIRONMENT: SessionEnvironment = {
   now: Date.now,
   newID: randomUUID,
   sleep: (ms) => sleep(ms, undefined, { ref: false }),
-});
+};
 
 export function checkAgentSettings({ agents }: Settings): void {
   for (const { profile, bypassArgument } of AGENTS) {
@@ -64,33 +65,54 @@ export class Launcher {
     this.#onError = onError;
   }
 
-  async prepare(summary: ChatSummary, head: ChatHead, tap: Tap): Promise<AgentRun> {
+  async prepare(
+    summary: ChatSummary,
+    head: ChatHead,
+    tap: Tap,
+    knownPrompts: readonly string[] | null,
+  ): Promise<AgentRun> {
     const { id, agentKind } = summary;
+    const options = {
+      ...(await this.#options(summary, head, head.sessionInit?.forkFrom !== undefined)),
+      knownPrompts,
+    };
+    const agent = agentOfKind(agentKind);
     const terminal = new PtyTerminal(
-      await this.#launch(summary, head, head.sessionInit?.forkFrom !== undefined, (agent, options) =>
-        agent.launch(options),
-      ),
+      await this.#launch(agent, summary.folder, agent.launch(options)),
       this.#folders.runs,
       this.#settings().saveRawStreams
         ? [tap, fileTap(join(this.#folders.rawStreams, id), this.#onError)]
         : [tap],
     );
     return {
-      session: dialogueSessionFactory(id, terminal, agentKind),
+      session: createDialogueSessionFactory(ENVIRONMENT, options)(id, terminal, agentKind),
       terminal,
     };
   }
 
-  terminalUI(summary: ChatSummary, head: ChatHead, command: string | null): Promise<Launch> {
+  async terminalUI(summary: ChatSummary, head: ChatHead, command: string | null): Promise<Launch> {
     const isNew = !head.sessionInit || head.sessionInit.forkFrom !== undefined;
-    return this.#launch(summary, head, isNew, (agent, options) => agent.launchTerminal(options, command));
+    const agent = agentOfKind(summary.agentKind);
+    const invocation = agent.launchTerminal?.(await this.#options(summary, head, isNew), command);
+    return this.#launch(agent, summary.folder, invocation ?? { args: [], env: {} });
+  }
+
+  /** The login shell is slow, so it is asked only if Parley's own PATH lacks the first agent. */
+  async firstInstalled(): Promise<AgentKind> {
+    const [first] = AGENTS;
+    const isFound = async (agent: AgentDefinition, env: Environment): Promise<boolean> =>
+      (await findExecutable(agent, this.#settingsOf(agent).path, env)) !== null;
+    if (await isFound(first, agentEnvironment({}, process.env, []))) return first.profile.kind;
+    for (const agent of AGENTS)
+      if (await isFound(agent, await this.environmentOf(agent))) return agent.profile.kind;
+    return first.profile.kind;
   }
 
   /** Outside any project, since none need have been trusted yet. */
   async signIn(kind: AgentKind): Promise<Launch> {
     const agent = agentOfKind(kind);
     const { path, env } = await this.#locate(agent);
-    return { executable: path, args: agent.signInArguments, cwd: '/', env };
+    return { executable: path, args: agent.signInArguments, cwd: homedir(), env };
   }
 
   async environmentOf(agent: AgentDefinition): Promise<Environment> {
@@ -119,7 +141,8 @@ export class Launcher {
             kind,
             path,
             version,
-            isSignedIn: (await probe(path, agent.signInCheckArguments, env)) !== null,
+            isSignedIn:
+              agent.signInCheckArguments && (await probe(path, agent.signInCheckArguments, env)) !== null,
           };
         } catch (error) {
           return { kind, error: toAssistantError(error) };
@@ -128,23 +151,29 @@ export class Launcher {
     );
   }
 
-  async #launch(
+  async #options(
     { id, folder, agentKind }: ChatSummary,
-    { sessionInit, configuration }: ChatHead,
+    { sessionInit, sessionResult, costUSD, configuration }: ChatHead,
     namesSession: boolean,
-    invoke: (agent: AgentDefinition, options: LaunchOptions) => Invocation,
-  ): Promise<Launch> {
-    const agent = agentOfKind(agentKind);
-    const { path, env, settings } = await this.#locate(agent);
-    const newSessionID = randomUUID();
+  ): Promise<LaunchOptions> {
+    const [settings, newSessionID] = [this.#settingsOf(agentOfKind(agentKind)), randomUUID()];
     if (namesSession) await this.#claim(newSessionID, id);
-    const invocation = invoke(agent, {
+    return {
+      folder,
       resume: sessionInit?.agentSessionID ?? null,
       forkFrom: sessionInit?.forkFrom ?? null,
+      forkAt: sessionInit?.forkAt ?? null,
       newSessionID,
       model: configuration.modelChoice || settings.model.trim() || null,
       permissionMode: configuration.permissionMode ?? settings.permissionMode,
-    });
+      secret: randomUUID(),
+      spentUSD: sessionResult?.totalCostUSD ?? costUSD,
+      knownPrompts: null,
+    };
+  }
+
+  async #launch(agent: AgentDefinition, folder: string, invocation: Invocation): Promise<Launch> {
+    const { path, env, settings } = await this.#locate(agent);
     // Ours come last, so that they win where the two disagree.
     const args = [...parseArguments(settings.args), ...invocation.args];
     return { executable: path, args, cwd: folder, env: { ...invocation.env, ...env } };

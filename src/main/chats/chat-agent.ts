@@ -159,7 +159,15 @@ export class ChatAgent {
       if (this.#ending) void session.terminate();
       await started;
       // The mode and the model were given at launch.
-      const { effort, extraFolders } = this.#dependencies.log.head.configuration;
+      const { log } = this.#dependencies;
+      const { effort, extraFolders, isBehind } = log.head.configuration;
+      if (isBehind)
+        log.record({
+          type: 'configuration',
+          configuration: { isBehind: false },
+          at: Date.now(),
+          turnID: null,
+        });
       if (effort || extraFolders?.length)
         await Promise.race([session.configure({ effort, extraFolders }), deadline.promise]);
       if (this.#running !== running || this.#ending)
@@ -207,7 +215,7 @@ export class ChatAgent {
   }
 
   async #endIfIdle(running: Running): Promise<void> {
-    const holdsWork = await this.holdsWork();
+    const holdsWork = this.#dependencies.log.head.configuration.cannotResume || (await this.holdsWork());
     if (this.#running !== running) return;
     if (holdsWork) this.#idleTimer?.refresh();
     else await this.end(null);

@@ -77,7 +77,11 @@ export class Chat {
 
     // Through the queue even when the wait is only for the agent to start, so that it is on disk meanwhile.
     this.#record({ type: 'messageQueued', message: { id: commandID, input, isSteering: false } });
-    if (isNext) return this.#deliver(commandID, input).catch((error: unknown) => this.#holdQueue(error));
+    if (!isNext) return undefined;
+    const error = await this.#deliver(commandID, input).catch((cause: unknown) => this.#holdQueue(cause));
+    // News that the agent has started would clear the error if it came after it.
+    if (error) await this.log.flush();
+    return error;
   }
 
   /** Gives a prompt to the agent during its turn. It stays in the queue, marked, until the agent has read it. */
@@ -124,10 +128,10 @@ export class Chat {
 
   async configure(options: ChatOptions): Promise<void> {
     const { permissionMode } = options;
-    if (
-      permissionMode !== undefined &&
-      !agentOfKind(this.log.summary.agentKind).profile.permissionModes.some(({ id }) => id === permissionMode)
-    ) {
+    const modes =
+      this.log.head.configuration.permissionModes ??
+      agentOfKind(this.log.summary.agentKind).profile.permissionModes;
+    if (permissionMode !== undefined && !modes.some(({ id }) => id === permissionMode)) {
       throw new AgentError({
         kind: 'refused',
         message: `“${permissionMode}” is not a mode that Parley offers.`,

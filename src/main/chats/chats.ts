@@ -98,7 +98,9 @@ export class Chats extends EventEmitter<ChatsEvents> {
     return this.add({ folder, agentKind, title: null, updatedAt: Date.now() });
   }
 
-  async add(fields: Pick<ChatSummary, 'folder' | 'agentKind' | 'title' | 'updatedAt'>): Promise<SessionID> {
+  async add(
+    fields: Pick<ChatSummary, 'folder' | 'agentKind' | 'title' | 'updatedAt' | 'continuedFrom'>,
+  ): Promise<SessionID> {
     const id = SessionID.parse(randomUUID());
     const summary: ChatSummary = {
       ...fields,

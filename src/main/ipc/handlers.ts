@@ -47,6 +47,9 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
       if (folder) await workspace.openFolder(folder);
     },
     newChatBeside: ({ chatID }) => workspace.openFolder(workspace.folderOf(chatID)),
+    chooseAgent: ({ chatID, kind }) => workspace.chooseAgent(chatID, kind),
+    brief: ({ chatID }) => workspace.brief(chatID, null),
+    handOff: ({ chatID, kind, brief }) => workspace.handOff(chatID, kind, brief),
     showChat: ({ chatID }) => workspace.noteShown(chatID),
     changeChat: withChat((chat, { change }) => chat.log.changeSummary(change)),
     async deleteChat({ chatID }) {
@@ -105,9 +108,13 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
       const path = await window.pickFileToSave(basename(name));
       if (path) await writeFile(path, text);
     },
-    previewEdit: withChat(({ log }, { approvalID }) =>
-      previewEdit(log.summary.folder, log.head.approvals.find(({ id }) => id === approvalID)?.detail),
-    ),
+    previewEdit: withChat(({ log }, { approvalID, index }) => {
+      const request = log.head.approvals.find(({ id }) => id === approvalID);
+      return previewEdit(
+        log.summary.folder,
+        index === 0 ? request?.detail : request?.moreDetails?.[index - 1],
+      );
+    }),
     fullOutput: async ({ chatID, toolCallID, isStartEnough }) =>
       fullOutput(await workspace.journal.body(chatID, toolCallID), isStartEnough),
     async pickTranscripts() {

@@ -1,5 +1,7 @@
 import { writeFile } from 'node:fs/promises';
+import type { TurnID } from '@parley/agent-chat';
 import type { ChatSummary, ExportFormat } from '../../preload/contract.ts';
+import { briefOf } from '../export/brief.ts';
 import { jsonlOf } from '../export/jsonl.ts';
 import { markdownOf } from '../export/markdown.ts';
 import type { Database } from '../journal/database.ts';
@@ -28,6 +30,10 @@ export class LibraryService {
     const slice = reading.next();
     if (slice.hasMore && request.format !== 'session') this.#unfinished.set(request.sessionID, reading);
     return slice;
+  }
+
+  brief(summary: ChatSummary, lastTurnID: TurnID | null): string {
+    return briefOf(summary, new ChatReader(this.#journal, summary.id), lastTurnID);
   }
 
   export(summary: ChatSummary, format: ExportFormat, path: string): Promise<void> {

@@ -8,6 +8,8 @@ import { PtyTerminal, type Launch } from './pty-terminal.ts';
 /** The program waits while the window has this much of its output still to draw. */
 const MAX_UNDRAWN_BYTES = 512 * 1024;
 
+/** A busy UI redraws its spinner or its clock more often than this. */
+const QUIET_MS = 1100;
 /** A terminal sets the locale, and an app that Finder starts has none. */
 const LANG = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
 
@@ -23,6 +25,7 @@ export class Screen {
     () => false,
   );
   #viewer: ((data: Uint8Array | string, isWhole: boolean) => void) | null = null;
+  #lastOutputAt = 0;
   #undrawnBytes = 0;
   #wake = (): void => {};
 
@@ -63,6 +66,10 @@ export class Screen {
       .slice(-400);
   }
 
+  get isDrawing(): boolean {
+    return Date.now() - this.#lastOutputAt < QUIET_MS;
+  }
+
   get pid(): number | undefined {
     return this.#program.pid;
   }
@@ -101,6 +108,7 @@ export class Screen {
 
   async #follow(): Promise<TerminalExit> {
     for await (const chunk of this.#program.rawStdout as AsyncIterable<Buffer>) {
+      this.#lastOutputAt = Date.now();
       await new Promise<void>((resolve) =>
         // Passed on in the same step, so that a window that attaches gets each byte once.
         this.#terminal.write(chunk, () => {

@@ -1,4 +1,4 @@
-import { SessionID } from '@parley/agent-chat';
+import { AgentKind, SessionID } from '@parley/agent-chat';
 import { z } from 'zod';
 import { Settings } from '../../preload/settings.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -17,6 +17,8 @@ const Values = z.object({
   settings: Settings.prefault({}),
   trustedFolders: z.array(z.string()).default([]),
   shownChatID: SessionID.nullable().default(null),
+  /** The agent that the user last chose for a new chat. */
+  agentKind: AgentKind.nullable().default(null),
   window: WindowState.nullable().default(null),
 });
 type Values = z.infer<typeof Values>;

@@ -40,6 +40,13 @@ export class Terminals {
     const { screens, chats, launcher, library, toast, reveal } = this.#dependencies;
     const chat = await chats.get(chatID);
     chat.checkCanRun();
+    const agent = agentOfKind(chat.log.summary.agentKind);
+    const { name } = agent.profile;
+    const session = chat.log.head.sessionInit;
+    if (!agent.launchTerminal) throw new Error(`${name} has no terminal UI that Parley knows of.`);
+    // Only an agent's transcripts would tell which session its UI had begun.
+    if (!agent.savedTranscripts && (!session || session.forkFrom))
+      throw new Error(`${name} can open this chat as a terminal once you have sent it a message.`);
     if (!mayEndWork && (await chat.agent.holdsWork())) return false;
     await screens.open(
       `agent/${chatID}`,
@@ -50,10 +57,16 @@ export class Terminals {
           head: { sessionInit },
           summary,
         } = chat.log;
-        if (sessionInit && (await library.hasLost(agentOfKind(summary.agentKind), sessionInit)))
-          chat.agent.forgetSession();
+        if (sessionInit && (await library.hasLost(agent, sessionInit))) chat.agent.forgetSession();
         const launch = await launcher.terminalUI(summary, chat.log.head, command);
         this.#visited.set(chatID, new Set());
+        if (!agent.savedTranscripts)
+          chat.log.record({
+            type: 'configuration',
+            configuration: { isBehind: true },
+            at: Date.now(),
+            turnID: null,
+          });
         return launch;
       },
       async (failure) => {
@@ -72,7 +85,12 @@ export class Terminals {
     const { screens, library } = this.#dependencies;
     if (!screens.has(`agent/${chatID}`)) return true;
     await this.#noteSession(chatID);
-    if (!mayEndWork && (await library.catchUp(chatID, {}, this.#visited.get(chatID)))) return false;
+    const isUnknown = (await this.#dependencies.chats.get(chatID)).log.head.configuration.isBehind;
+    let isDrawing = false;
+    // With no transcript to tell, a UI that is still drawing is taken to be at work.
+    if (isUnknown) await screens.use(`agent/${chatID}`, (screen) => (isDrawing = screen.isDrawing));
+    if (!mayEndWork && (isDrawing || (await library.catchUp(chatID, {}, this.#visited.get(chatID)))))
+      return false;
     await screens.end(`agent/${chatID}`);
     return true;
   }

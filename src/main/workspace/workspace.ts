@@ -1,20 +1,25 @@
+import { randomUUID } from 'node:crypto';
 import { realpath, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { SessionID } from '@parley/agent-chat';
-import { AGENTS } from '@parley/agent-chat/agents';
-import type { ExportFormat, Push, Workspace as WorkspaceState } from '../../preload/contract.ts';
+import type { AgentKind, TurnID } from '@parley/agent-chat';
+import { type SessionID } from '@parley/agent-chat';
+import { agentOfKind, AGENTS } from '@parley/agent-chat/agents';
+import type { ChatSummary, ExportFormat, Push, Workspace as WorkspaceState } from '../../preload/contract.ts';
+import type { OutlineEntry } from '../../preload/found.ts';
 import type { Settings } from '../../preload/settings.ts';
 import { checkAgentSettings, Launcher } from '../agents/launcher.ts';
 import { Chats } from '../chats/chats.ts';
 import type { DataFolder } from '../data-folder.ts';
 import { realFolder } from '../files/real-folder.ts';
 import type { Journal } from '../journal/journal.ts';
+import type { LibraryService } from '../library/library-service.ts';
 import type { Library } from '../library/library.ts';
 import { describeFile } from '../library/transcript-folder.ts';
 import type { Search } from '../search/search.ts';
 import { ShellCommands } from '../shell/shell-commands.ts';
 import { Screens } from '../terminal/screens.ts';
+import type { Across } from '../workers/on-demand-worker.ts';
 import { openHistory } from './history.ts';
 import { Preferences } from './preferences.ts';
 import { Terminals } from './terminals.ts';
@@ -80,7 +85,12 @@ export class Workspace {
       journal,
       prepare: async (log, tap) => {
         await this.library.catchUp(log.summary.id, { isOver: true, isBeforeStart: true });
-        return this.launcher.prepare(log.summary, log.head, tap);
+        const outline = log.head.configuration.isBehind
+          ? await log.flush().then(() => journal.outline(log.summary.id))
+          : null;
+        const knownPrompts =
+          outline === null ? null : (JSON.parse(outline) as OutlineEntry[]).map(({ text }) => text);
+        return this.launcher.prepare(log.summary, log.head, tap, knownPrompts);
       },
       sessionNamed: (sessionID, chatID) => void this.library.claim(sessionID, chatID).catch(logError),
       agentExited: () => this.library.scan(),
@@ -156,7 +166,47 @@ export class Workspace {
   }
 
   async openFolder(path: string): Promise<void> {
-    await this.reveal(await this.chats.create(await realFolder(path), AGENTS[0].profile.kind));
+    const kind = this.preferences.get('agentKind') ?? (await this.launcher.firstInstalled());
+    await this.reveal(await this.chats.create(await realFolder(path), kind));
+  }
+
+  /** Puts a chat with another agent in the place of a blank one, with its draft. */
+  async chooseAgent(id: SessionID, kind: AgentKind): Promise<void> {
+    const { head, summary } = (await this.chats.get(id)).log;
+    if (head.lastTurnID || head.queue.length > 0)
+      throw new Error('This chat has begun. Use “Continue with…” to change its agent.');
+    const chosen = await this.chats.create(summary.folder, agentOfKind(kind).profile.kind);
+    if (chosen === id) return;
+    await this.chats.saveView(chosen, await this.journal.view(id));
+    await Promise.all([
+      this.reveal(chosen),
+      this.preferences.set('agentKind', kind),
+      this.terminals.endOfChats(id),
+      this.chats.delete(id),
+    ]);
+  }
+
+  brief(id: SessionID, lastTurnID: TurnID | null): Promise<string> {
+    return this.#readChat(id, (service, summary) => service.brief(summary, lastTurnID));
+  }
+
+  async handOff(id: SessionID, kind: AgentKind, brief: string): Promise<void> {
+    const from = await this.chats.get(id);
+    from.checkCanRun();
+    const { folder, title } = from.log.summary;
+    const next = await this.chats.get(
+      await this.chats.add({
+        folder,
+        title,
+        agentKind: agentOfKind(kind).profile.kind,
+        continuedFrom: id,
+        updatedAt: Date.now(),
+      }),
+    );
+    // If the agent will not start, the brief waits in the new chat's queue, under the reason.
+    const input = [{ type: 'text' as const, text: brief }];
+    next.send(randomUUID(), input).catch(this.#dependencies.logError);
+    await this.reveal(next.log.summary.id);
   }
 
   /** A folder gets a new chat, and any other file is taken for a transcript. */
@@ -167,11 +217,7 @@ export class Workspace {
   }
 
   export(id: SessionID, format: ExportFormat, path: string): Promise<void> {
-    return this.#dependencies.threads.library(async (service) => {
-      const { log } = await this.chats.get(id);
-      await log.flush();
-      await service.export(log.summary, format, path);
-    });
+    return this.#readChat(id, (service, summary) => service.export(summary, format, path));
   }
 
   /** For a window that has gone, or is loading anew. */
@@ -236,6 +282,17 @@ export class Workspace {
     if (!agentsChanged) return;
     this.library.scan();
     await this.chats.retireAgents();
+  }
+
+  #readChat<Result>(
+    id: SessionID,
+    read: (service: Across<LibraryService>, summary: ChatSummary) => Promise<Result>,
+  ): Promise<Result> {
+    return this.#dependencies.threads.library(async (service) => {
+      const { log } = await this.chats.get(id);
+      await log.flush();
+      return read(service, log.summary);
+    });
   }
 
   #changed(change: Partial<WorkspaceState>): void {

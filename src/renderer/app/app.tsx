@@ -23,6 +23,7 @@ import { TitleBar } from './title-bar.tsx';
 
 // The palette is not on demand: keys typed right after its shortcut must not land in the composer.
 const SettingsDialog = onDemand(() => import('../settings/settings-dialog.tsx'));
+const HandOffDialog = onDemand(() => import('../agents/hand-off-dialog.tsx'));
 const ChatMenu = onDemand(() => import('../sidebar/chat-menu.tsx'));
 
 export function App(): ReactNode {
@@ -48,16 +49,14 @@ function Workspace(): ReactNode {
         <StorageAlert />
         {chat ? <ChatPane key={chat.id} chat={chat} /> : <Welcome />}
       </main>
-
       {chat && <SidePanes key={chat.id} chat={chat} />}
       {dialog === 'palette' && <Palette />}
       {dialog === 'settings' && <SettingsDialog />}
       {dialog === 'search' && <SearchDialog />}
       {dialog === 'outline' && chat && <Outline chat={chat} />}
-      <SignInDialog />
+      {dialog === 'handOff' && chat && <HandOffDialog chat={chat} />} <SignInDialog />
       <Confirmation />
       {chatMenu && <ChatMenu {...chatMenu} />}
-
       <Toasts />
     </div>
   );

@@ -1,6 +1,7 @@
 import type { ApprovalDecision, ApprovalRequest } from '@parley/agent-chat';
 import { Hand } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useId } from 'react';
+import { useCapability } from '../agents/capabilities.ts';
 import { useChat, useChatState } from '../chat/context.ts';
 import { shortcutLabel } from '../commands/shortcuts.ts';
 import { focusComposer } from '../composer/focus.ts';
@@ -29,6 +30,7 @@ function Request({ request }: { request: ApprovalRequest }): ReactNode {
   });
   const panel = useKeptInputs(request.id);
   const formID = useId();
+  const takesReason = useCapability('denialReason');
   const { detail, reason, alwaysScope } = request;
 
   function decide(decision: ApprovalDecision): void {
@@ -76,6 +78,7 @@ function Request({ request }: { request: ApprovalRequest }): ReactNode {
         >
           <input
             name="reason"
+            type={takesReason ? 'text' : 'hidden'}
             aria-label="Reason for denying"
             placeholder={
               detail.type === 'proposal' ? 'If not, say what to change' : 'If not, say why (optional)'

@@ -1,12 +1,22 @@
 import type { ApprovalRequest } from '@parley/agent-chat';
+import { describeEdit } from '../tools/describe-call.ts';
 import { relativeTo } from '../ui/format.ts';
 
-export function approvalTitle({ detail, toolName }: ApprovalRequest, folder: string): string {
+export function approvalTitle(
+  { detail, moreDetails = [], toolName }: ApprovalRequest,
+  folder: string,
+): string {
+  if (moreDetails.length > 0) return `Change ${moreDetails.length + 1} files?`;
   switch (detail.type) {
     case 'command':
       return detail.leavesSandbox ? 'Run this command outside the sandbox?' : 'Run this command?';
-    case 'edit':
-      return `${detail.change.type === 'write' ? 'Write' : 'Edit'} ${relativeTo(folder, detail.path)}?`;
+    case 'edit': {
+      const {
+        verbs: [, , verb],
+        subject,
+      } = describeEdit(detail, folder);
+      return `${verb} ${subject}?`;
+    }
     case 'read':
       return `Read ${relativeTo(folder, detail.path)}?`;
     case 'fetch':

@@ -1,10 +1,13 @@
 import { type ReactNode, useEffect } from 'react';
 import { useStore } from 'zustand';
+import { AgentChoice } from '../agents/agent-choice.tsx';
+import { ChatLinks } from '../agents/chat-links.tsx';
 import { ApprovalPanel } from '../approvals/approval-panel.tsx';
 import { Composer } from '../composer/composer.tsx';
 import { Queue } from '../composer/queue.tsx';
 import { RunningShellCommands } from '../composer/shell-commands.tsx';
 import { FindBar } from '../find/find-bar.tsx';
+import { tell } from '../ipc/tell.ts';
 import { Announcer } from '../status/announcer.tsx';
 import { Banners, CommandError } from '../status/banners.tsx';
 import { StatusStrip } from '../status/status-strip.tsx';
@@ -55,12 +58,18 @@ function AttachedChat(): ReactNode {
   const snapshotCount = useStore(chat.view, (view) => view.snapshotCount);
   const isEmpty = useChatState(({ lastTurnID }) => lastTurnID === null);
   useEffect(() => {
-    if (isEmpty && isTrusted && !chat.store.getState().failure) chat.startAgent();
+    // An agent that keeps no transcript for Parley to read tells of the terminal's turns when it starts.
+    const { failure, configuration } = chat.store.getState();
+    if (isTrusted && ((isEmpty && !failure) || configuration.isBehind)) chat.startAgent();
   }, [chat, isEmpty, isTrusted]);
 
   const blank = isTrusted ? (
     <div className={layout.centered}>
-      <h2>What shall we do in {baseName(chat.folder)}?</h2>
+      <h2>What shall we do in {baseName(chat.folder)}?</h2>{' '}
+      <AgentChoice
+        value={chat.store.getState().agentKind}
+        onChoose={(kind) => tell('chooseAgent', { chatID: chat.id, kind })}
+      />
     </div>
   ) : (
     <TrustPrompt />
@@ -68,7 +77,7 @@ function AttachedChat(): ReactNode {
 
   return (
     <>
-      <FindBar />
+      <ChatLinks /> <FindBar />
       <Transcript key={snapshotCount} placeholder={isEmpty && blank} />
       <div className={styles.dock}>
         <div className={styles.notices}>

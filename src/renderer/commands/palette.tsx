@@ -1,12 +1,14 @@
 import { Command, defaultFilter } from 'cmdk';
 import { type ReactNode, useRef, useState } from 'react';
 import { COMMAND_LIST } from '../../preload/commands.ts';
+import type { ChatSummary } from '../../preload/contract.ts';
+import { hasCapability } from '../agents/capabilities.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { baseName } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
 import { byRecency, titleOf } from '../workspace/chat-order.ts';
 import { closeDialog } from '../workspace/panels.ts';
-import { showChat, useWorkspace } from '../workspace/store.ts';
+import { selectShownChat, showChat, useWorkspace } from '../workspace/store.ts';
 import styles from './palette.module.css';
 import { runCommand } from './run-command.ts';
 import { shortcutLabel } from './shortcuts.ts';
@@ -22,13 +24,16 @@ interface Entry {
 const RECENT_CHATS = 6;
 const MAX_RESULTS = 40;
 
-const ACTIONS = COMMAND_LIST.filter(([id]) => id !== 'openPalette').map(([id, { title }]): Entry => ({
-  id,
-  title,
-  hint: shortcutLabel(id),
-  searchText: title,
-  run: () => runCommand(id),
-}));
+const actionsFor = (chat: ChatSummary | undefined): Entry[] =>
+  COMMAND_LIST.filter(
+    ([id, { needs }]) => id !== 'openPalette' && (!needs || (chat && hasCapability(chat.agentKind, needs))),
+  ).map(([id, { title }]): Entry => ({
+    id,
+    title,
+    hint: shortcutLabel(id),
+    searchText: title,
+    run: () => runCommand(id),
+  }));
 
 /** Ranked here, not by cmdk, which would mount a row for each of a thousand chats to do it. */
 function rank(entries: readonly Entry[], query: string): Entry[] {
@@ -53,9 +58,10 @@ export function Palette(): ReactNode {
       run: () => showChat(chat.id),
     };
   });
+  const actions = actionsFor(useWorkspace(selectShownChat));
   const groups = query.trim()
-    ? { Results: rank([...ACTIONS, ...chats], query.trim()) }
-    : { 'Recent chats': chats.slice(0, RECENT_CHATS), Actions: ACTIONS };
+    ? { Results: rank([...actions, ...chats], query.trim()) }
+    : { 'Recent chats': chats.slice(0, RECENT_CHATS), Actions: actions };
 
   function choose({ run }: Entry): void {
     // Closing first gives the focus back, so that the action can take it.

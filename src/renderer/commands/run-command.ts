@@ -1,5 +1,6 @@
 import type { CommandID } from '../../preload/commands.ts';
 import type { ChatSummary } from '../../preload/contract.ts';
+import { hasCapability } from '../agents/capabilities.ts';
 import { REQUEST_ID } from '../approvals/approval-panel.tsx';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { useShownChat } from '../chat/shown-chat.ts';
@@ -52,6 +53,9 @@ const ACTIONS: Record<CommandID, () => void> = {
   findPrevious: onOpenChat((chat) => stepFind(chat, -1)),
   search: () => usePanels.setState({ dialog: 'search' }),
   outline: onShownChat(() => usePanels.setState({ dialog: 'outline' })),
+  handOff: onOpenChat(
+    ({ store }) => store.getState().lastTurnID && usePanels.setState({ dialog: 'handOff' }),
+  ),
   toggleShell: onShownChat(({ id }) => toggleShell(id)),
   openAsTerminal: onShownChat(({ id }) => openAsTerminal(id)),
   openAsChat: onShownChat(({ id }) => openAsChat(id)),
@@ -76,9 +80,14 @@ const ACTIONS: Record<CommandID, () => void> = {
   stop: () => openChat()?.dispatch({ type: 'interruptTurn' }),
   steer() {
     const chat = openChat();
-    if (chat) submitDraft(chat, 'steerWithDraft');
+    if (chat)
+      submitDraft(
+        chat,
+        hasCapability(chat.store.getState().agentKind, 'steering') ? 'steerWithDraft' : 'sendMessage',
+      );
   },
-  focusRequest: () => document.querySelector<HTMLElement>(`#${REQUEST_ID} input`)?.focus(),
+  focusRequest: () =>
+    document.querySelector<HTMLElement>(`#${REQUEST_ID} :is(input:not([type=hidden]), form button)`)?.focus(),
   allow() {
     const request = openChat()?.store.getState().pendingApproval;
     // A question needs an answer, not leave.

@@ -11,7 +11,8 @@ type Choice = { readonly id: string; readonly label: string };
 function modesOf({ store }: OpenChat): { modes: readonly Choice[]; mode: string } {
   const { agentKind, configuration } = store.getState();
   const { agents, settings } = useWorkspace.getState();
-  const modes = agents.find(({ kind }) => kind === agentKind)?.permissionModes ?? [];
+  const modes =
+    configuration.permissionModes ?? agents.find(({ kind }) => kind === agentKind)?.permissionModes ?? [];
   return {
     modes,
     mode: configuration.permissionMode || settings.agents[agentKind]?.permissionMode || (modes[0]?.id ?? ''),
@@ -53,15 +54,17 @@ export function Options(): ReactNode {
   }));
   return (
     <>
-      <Picker
-        id={CONTROL_IDS.mode}
-        label="Permissions"
-        option="permissionMode"
-        choices={modes}
-        value={mode}
-        isUnusual={mode !== modes[0]?.id}
-      />
-      {wanted && (
+      {modes.length > 0 && (
+        <Picker
+          id={CONTROL_IDS.mode}
+          label="Permissions"
+          option="permissionMode"
+          choices={modes}
+          value={mode}
+          isUnusual={mode !== modes[0]?.id}
+        />
+      )}
+      {wanted !== undefined && (
         <Picker
           id={CONTROL_IDS.model}
           label="Model"

@@ -1,13 +1,17 @@
 import type { AgentChatState, SlashCommand } from '@parley/agent-chat';
+import { hasCapability } from '../agents/capabilities.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { reportFailure, tell } from '../ipc/tell.ts';
 import { usePanels } from '../workspace/panels.ts';
 import { addFolder } from './extra-folders.ts';
 import { CONTROL_IDS } from './focus.ts';
 
+type Offerings = Pick<AgentChatState, 'commands' | 'models' | 'agentKind'>;
+
 interface OwnCommand {
   readonly description: string;
   readonly argumentHint?: string;
+  readonly isOffered?: (state: Offerings) => boolean;
   readonly run: (chat: OpenChat, argument: string) => void;
 }
 
@@ -34,6 +38,7 @@ const OWN_COMMANDS = new Map<string, OwnCommand>(
     effort: {
       description: 'Set how hard the model thinks',
       argumentHint: '[level]',
+      isOffered: ({ models }) => models.some(({ efforts }) => efforts.length > 0),
       run(chat, effort) {
         const isOffered = chat.store.getState().models.some(({ efforts }) => efforts.includes(effort));
         if (isOffered) chat.dispatch({ type: 'optionsChosen', options: { effort } });
@@ -44,6 +49,7 @@ const OWN_COMMANDS = new Map<string, OwnCommand>(
     'add-dir': {
       description: 'Let the agent use another folder',
       argumentHint: '[path]',
+      isOffered: ({ agentKind }) => hasCapability(agentKind, 'extraFolders'),
       run: (chat, path) => void addFolder(chat, path || null).catch(reportFailure),
     },
     rename: {
@@ -64,21 +70,24 @@ const OWN_COMMANDS = new Map<string, OwnCommand>(
   } satisfies Record<string, OwnCommand>),
 );
 
-export function allCommands({ commands }: Pick<AgentChatState, 'commands'>): SlashCommand[] {
-  const own = [...OWN_COMMANDS].map(([name, { description, argumentHint = '' }]) => ({
+const ownCommands = (state: Offerings): Map<string, OwnCommand> =>
+  new Map([...OWN_COMMANDS].filter(([, { isOffered }]) => isOffered?.(state) ?? true));
+
+export function allCommands(state: Offerings): SlashCommand[] {
+  const own = [...ownCommands(state)].map(([name, { description, argumentHint = '' }]) => ({
     name,
     description,
     argumentHint,
     aliases: [],
     isTerminalOnly: false,
   }));
-  return [...commands.filter(({ name }) => !OWN_COMMANDS.has(name)), ...own];
+  return [...state.commands.filter(({ name }) => !own.some((command) => command.name === name)), ...own];
 }
 
 /** Carries out a draft that is a command but not one for the agent. Returns false for any other draft. */
 export function interceptCommand(chat: OpenChat, draft: string): boolean {
   const [, name = '', argument = ''] = /^\/(\S+)\s*([^]*)$/.exec(draft.trim()) ?? [];
-  const own = OWN_COMMANDS.get(name);
+  const own = ownCommands(chat.store.getState()).get(name);
   const listed = chat.store
     .getState()
     .commands.find((command) => command.name === name || command.aliases.includes(name));

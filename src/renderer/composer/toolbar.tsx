@@ -1,6 +1,7 @@
 import { inputOfDraft, isBusy } from '@parley/agent-chat';
 import { ArrowUp, FolderPlus, Paperclip, Square } from 'lucide-react';
 import { memo, type ReactNode, useRef } from 'react';
+import { useCapability } from '../agents/capabilities.ts';
 import { useChat, useChatState } from '../chat/context.ts';
 import { shortcutLabel } from '../commands/shortcuts.ts';
 import { reportFailure } from '../ipc/tell.ts';
@@ -14,6 +15,7 @@ import { submitDraft } from './submit.ts';
 
 export const Toolbar = memo(function Toolbar(): ReactNode {
   const chat = useChat();
+  const takesFolders = useCapability('extraFolders');
   const filePicker = useRef<HTMLInputElement>(null);
   return (
     <div className={styles.toolbar}>
@@ -28,11 +30,13 @@ export const Toolbar = memo(function Toolbar(): ReactNode {
           target.value = '';
         }}
       />
-      <IconButton
-        icon={FolderPlus}
-        label="Add a folder to this chat"
-        onClick={() => void addFolder(chat, null).catch(reportFailure)}
-      />
+      {takesFolders && (
+        <IconButton
+          icon={FolderPlus}
+          label="Add a folder to this chat"
+          onClick={() => void addFolder(chat, null).catch(reportFailure)}
+        />
+      )}
       <Options />
       <Actions />
     </div>
@@ -42,6 +46,7 @@ export const Toolbar = memo(function Toolbar(): ReactNode {
 function Actions(): ReactNode {
   const chat = useChat();
   const canSend = useChatState((state) => inputOfDraft(state).length > 0);
+  const canSteer = useCapability('steering');
   const canStop = useChatState(isBusy);
   const isTurnOpen = useChatState(({ openTurn }) => openTurn !== null);
   function stop(): void {
@@ -50,7 +55,7 @@ function Actions(): ReactNode {
   }
   return (
     <div className={styles.actions}>
-      {canSend && isTurnOpen && (
+      {canSend && isTurnOpen && canSteer && (
         <Button
           title={`Give it to the agent during this turn (${shortcutLabel('steer')})`}
           onClick={() => submitDraft(chat, 'steerWithDraft')}

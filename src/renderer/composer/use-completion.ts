@@ -2,6 +2,7 @@ import type { SlashCommand } from '@parley/agent-chat';
 import fuzzysort from 'fuzzysort';
 import { type KeyboardEvent, type RefObject, useEffect, useMemo, useState } from 'react';
 import { flushSync } from 'react-dom';
+import { useShallow } from 'zustand/shallow';
 import { useChat, useChatState } from '../chat/context.ts';
 import { baseName } from '../ui/format.ts';
 import { useWorkspace } from '../workspace/store.ts';
@@ -70,10 +71,12 @@ function useFileSuggestions(query: string | null): {
 }
 
 function useCommandSuggestions(query: string | null): readonly Suggestion[] {
-  const commands = useChatState((state) => state.commands);
+  const offerings = useChatState(
+    useShallow(({ commands, models, agentKind }) => ({ commands, models, agentKind })),
+  );
   return useMemo(() => {
     if (query === null) return NONE;
-    const all = allCommands({ commands });
+    const all = allCommands(offerings);
     const matches = query
       ? fuzzysort
           .go(query, all, { keys: ['name', ({ aliases }) => aliases.join(' ')], limit: 0, threshold: 0.3 })
@@ -88,7 +91,7 @@ function useCommandSuggestions(query: string | null): readonly Suggestion[] {
         hint: [isTerminalOnly && 'In the terminal', description, argumentHint].filter(Boolean).join(' · '),
         text: `/${name} `,
       }));
-  }, [commands, query]);
+  }, [offerings, query]);
 }
 
 export function useCompletion(

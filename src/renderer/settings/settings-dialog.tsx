@@ -1,6 +1,6 @@
 import { DEFAULT_COST_ALERT_USD } from '@parley/agent-chat';
 import type { AgentProfile } from '@parley/agent-chat/agents';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { AgentSettings, Settings } from '../../preload/settings.ts';
 import { isMac } from '../ipc/bridge.ts';
 import { tell } from '../ipc/tell.ts';
@@ -8,7 +8,7 @@ import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { withTilde } from '../ui/format.ts';
 import { closeDialog } from '../workspace/panels.ts';
-import { changeSettings, useWorkspace } from '../workspace/store.ts';
+import { changeSettings, selectShownChat, useWorkspace } from '../workspace/store.ts';
 import { ChoiceField, DollarField, SwitchField, TextField } from './fields.tsx';
 import styles from './settings.module.css';
 
@@ -19,6 +19,9 @@ const NO_AGENT_SETTINGS: AgentSettings = { path: '', args: '', env: '', model: '
 
 export default function SettingsDialog(): ReactNode {
   const { settings, agents } = useWorkspace();
+  const [editedKind, setEditedKind] = useState<string>(
+    selectShownChat(useWorkspace.getState())?.agentKind ?? agents[0]?.kind ?? '',
+  );
   const bind = <Name extends keyof Settings>(name: Name) => ({
     value: settings[name],
     save: (value: Settings[Name]) => changeSettings({ [name]: value }),
@@ -61,9 +64,16 @@ export default function SettingsDialog(): ReactNode {
             {...bind('notifications')}
           />
         </section>
-        {agents.map((agent) => (
-          <AgentSection key={agent.kind} agent={agent} />
-        ))}
+        <section>
+          <h3>Agents</h3>
+          <ChoiceField
+            label="Settings for"
+            choices={Object.fromEntries(agents.map(({ kind, name }) => [kind, name]))}
+            value={editedKind}
+            save={async (kind) => setEditedKind(kind)}
+          />
+          {agents.map((agent) => agent.kind === editedKind && <AgentFields key={agent.kind} agent={agent} />)}
+        </section>
         <section>
           <h3>Cost of a chat</h3>
           <DollarField
@@ -93,7 +103,7 @@ export default function SettingsDialog(): ReactNode {
   );
 }
 
-function AgentSection({ agent: { kind, name, permissionModes } }: { agent: AgentProfile }): ReactNode {
+function AgentFields({ agent: { kind, commands, permissionModes } }: { agent: AgentProfile }): ReactNode {
   const all = useWorkspace(({ settings }) => settings.agents);
   const own = all[kind] ?? NO_AGENT_SETTINGS;
   const bind = (field: keyof AgentSettings) => ({
@@ -101,9 +111,13 @@ function AgentSection({ agent: { kind, name, permissionModes } }: { agent: Agent
     save: (value: string) => changeSettings({ agents: { ...all, [kind]: { ...own, [field]: value } } }),
   });
   return (
-    <section>
-      <h3>{name}</h3>
-      <TextField label="Path" placeholder="Found on your PATH" {...bind('path')} />
+    <>
+      {' '}
+      <TextField
+        label="Path"
+        placeholder={commands ? 'Found on your PATH' : 'Any program that speaks the Agent Client Protocol'}
+        {...bind('path')}
+      />
       <TextField label="Arguments" {...bind('args')} />
       <TextField
         label="Environment"
@@ -113,12 +127,14 @@ function AgentSection({ agent: { kind, name, permissionModes } }: { agent: Agent
         {...bind('env')}
       />
       <TextField label="Default model" placeholder="The agent’s own default" {...bind('model')} />
-      <ChoiceField
-        label="Default permissions"
-        choices={Object.fromEntries(permissionModes.map(({ id, label }) => [id, label]))}
-        {...bind('permissionMode')}
-      />
-    </section>
+      {permissionModes.length > 0 && (
+        <ChoiceField
+          label="Default permissions"
+          choices={Object.fromEntries(permissionModes.map(({ id, label }) => [id, label]))}
+          {...bind('permissionMode')}
+        />
+      )}{' '}
+    </>
   );
 }
 

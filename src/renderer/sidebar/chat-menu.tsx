@@ -1,6 +1,7 @@
 import { Menu } from '@base-ui/react/menu';
 import type { SessionID } from '@parley/agent-chat';
 import type { ReactNode } from 'react';
+import { hasCapability } from '../agents/capabilities.ts';
 import { tell } from '../ipc/tell.ts';
 import { openAsTerminal } from '../terminal/terminal-actions.ts';
 import { deleteChat, startRenaming, toggleArchived, togglePinned } from '../workspace/chat-actions.ts';
@@ -34,11 +35,21 @@ export default function ChatMenu({ chatID, anchor }: { chatID: SessionID; anchor
             <Menu.Item
               onClick={() => {
                 showChat(chatID);
-                openAsTerminal(chatID);
+                usePanels.setState({ dialog: 'handOff' });
               }}
             >
-              Open as Terminal
+              Continue with…
             </Menu.Item>
+            {hasCapability(chat.agentKind, 'terminal') && (
+              <Menu.Item
+                onClick={() => {
+                  showChat(chatID);
+                  openAsTerminal(chatID);
+                }}
+              >
+                Open as Terminal
+              </Menu.Item>
+            )}
             <Menu.Item onClick={() => tell('exportChat', { chatID, format: 'md' })}>
               Export as Markdown…
             </Menu.Item>

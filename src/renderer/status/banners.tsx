@@ -8,7 +8,7 @@ import { Banner } from '../ui/banner.tsx';
 import { Clock } from '../ui/clock.tsx';
 import { formatCost, formatMinutes, formatSeconds, formatTime } from '../ui/format.ts';
 import { isWorkingElsewhere } from './activity.ts';
-import { Problem } from './problem.tsx';
+import { HandOffOffer, Problem } from './problem.tsx';
 import { TerminalOffer } from './terminal-offer.tsx';
 
 const RETRY_CAUSES: Record<RetryReason, string> = {
@@ -70,7 +70,11 @@ function RetryBanner(): ReactNode {
   if (!retry) return null;
   const { reason, httpStatus, attempt, maxAttempts, retryAt } = retry;
   return (
-    <Banner icon={RefreshCw} tone={reason === 'authentication' ? 'danger' : 'warning'}>
+    <Banner
+      icon={RefreshCw}
+      tone={reason === 'authentication' ? 'danger' : 'warning'}
+      actions={reason === 'rateLimit' && <HandOffOffer />}
+    >
       <p>
         <strong>
           {RETRY_CAUSES[reason]}
@@ -94,7 +98,12 @@ function RateLimitBanner(): ReactNode {
       ? `You are close to ${name}.`
       : `You have used ${Math.round(utilization * 100)}% of ${name}.`;
   return (
-    <Banner icon={Gauge} tone={status === 'rejected' ? 'danger' : 'warning'} role="status">
+    <Banner
+      icon={Gauge}
+      tone={status === 'rejected' ? 'danger' : 'warning'}
+      role="status"
+      actions={status === 'rejected' && <HandOffOffer />}
+    >
       <p>
         <strong>{status === 'rejected' ? `You have reached ${name}.` : used}</strong>{' '}
         {resetsAt && (

@@ -40,23 +40,28 @@ interface Props {
   readonly onDismiss?: () => void;
 }
 
+export const HandOffOffer = (): ReactNode => (
+  <Button onClick={() => usePanels.setState({ dialog: 'handOff' })}>Continue with…</Button>
+);
+
 export function Problem({ error: { kind, message, detail }, retry, onDismiss }: Props): ReactNode {
   const agent = useAgentProfile(useChatState(({ agentKind }) => agentKind));
   const remedies: Partial<Record<Kind, [advice: string, command?: string]>> = {
-    notInstalled: ['Install it in a terminal, or give its path in Settings.', agent?.installCommand],
-    tooOld: ['Update it in a terminal, then try again.', agent?.updateCommand],
+    notInstalled: ['Install it in a terminal, or give its path in Settings.', agent?.commands?.install],
+    tooOld: ['Update it in a terminal, then try again.', agent?.commands?.update],
     signedOut: ['Sign in, then try again.'],
     folderMissing: ['Put it back and try again, or open another folder. This chat is kept.'],
   };
   const [advice, command] = (retry && remedies[kind]) ?? [];
   const actions = retry && (
     <>
-      {kind === 'signedOut' && agent && (
+      {kind === 'signedOut' && agent?.capabilities.includes('signIn') && (
         <Button isPrimary onClick={() => tell('signIn', { kind: agent.kind })}>
           Sign in
         </Button>
       )}
       <Button onClick={({ detail }) => detail < 2 && retry.run()}>{retry.label}</Button>
+      {(kind === 'rateLimit' || kind === 'billing') && <HandOffOffer />}{' '}
       {FIXED_IN_SETTINGS.has(kind) && (
         <Button onClick={() => usePanels.setState({ dialog: 'settings' })}>Open Settings</Button>
       )}

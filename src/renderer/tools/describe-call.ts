@@ -1,3 +1,4 @@
+import type { ToolDetail } from '@parley/agent-chat';
 import { outputOf, type ToolCall, type ToolKind } from '@parley/agent-chat';
 import { relativeTo } from '../ui/format.ts';
 
@@ -19,6 +20,23 @@ const MAX_SUBJECT_LENGTH = 300;
 
 const TASK_VERBS = { pending: 'Planned', inProgress: 'Started', completed: 'Finished' };
 
+export function describeEdit(
+  { path, change }: Extract<ToolDetail, { type: 'edit' }>,
+  folder: string,
+): { verbs: Verbs; subject: string } {
+  const subject = relativeTo(folder, path);
+  if (change.type === 'write') return { verbs: ['Writing', 'Wrote', 'Write'], subject };
+  if (change.type === 'patch' && change.movesTo)
+    return {
+      verbs: ['Moving', 'Moved', 'Move'],
+      subject: `${subject} to ${relativeTo(folder, change.movesTo)}`,
+    };
+  return {
+    verbs: change.type === 'patch' && change.deletes ? ['Deleting', 'Deleted', 'Delete'] : VERBS.edit,
+    subject,
+  };
+}
+
 function wordsFor(call: ToolCall, folder: string): { verbs: Verbs; subject: string } {
   const { detail, kind, name, partialInput } = call;
   const verbs = VERBS[kind];
@@ -30,10 +48,7 @@ function wordsFor(call: ToolCall, folder: string): { verbs: Verbs; subject: stri
     case 'read':
       return { verbs, subject: relativeTo(folder, detail.path) };
     case 'edit':
-      return {
-        verbs: detail.change.type === 'write' ? ['Writing', 'Wrote', 'Write'] : verbs,
-        subject: relativeTo(folder, detail.path),
-      };
+      return describeEdit(detail, folder);
     case 'command':
       return { verbs, subject: detail.command };
     case 'search':

@@ -31,7 +31,8 @@ export function receiptOf(
       ? ` (${Math.floor((usage.cacheReadTokens / input) * 100)}% cached)`
       : '';
   return [
-    formatDuration(durationMs),
+    // A turn that was replayed has no times of its own.
+    durationMs >= 50 && formatDuration(durationMs),
     usage &&
       input > 0 &&
       `${formatTokens(input)} tokens in${cached}, ${formatTokens(usage.outputTokens)} out`,

@@ -27,11 +27,8 @@ export function TurnEnd({
   useChatState(({ backgroundTasks }) => backgroundTasks.length);
   const isWhole = useChatState(({ turns, unplaced }) => !unplaced || turns.at(0)?.id !== turnID);
   const files = isWhole ? editedFiles(store.getState(), turnID) : [];
-  const receipt = (
-    <span title={files.map((path) => relativeTo(folder, path)).join('\n')}>
-      {receiptOf(result, at - startedAt, files.length, isMetered)}
-    </span>
-  );
+  const text = receiptOf(result, at - startedAt, files.length, isMetered);
+  const receipt = <span title={files.map((path) => relativeTo(folder, path)).join('\n')}>{text}</span>;
 
   if (error) {
     const canResend = isLatest && canSave && lastPrompt(store.getState()).length > 0;
@@ -55,7 +52,11 @@ export function TurnEnd({
   if (outcome === 'stopped')
     return (
       <div className={styles.remark}>
-        <CircleStop /> <span>Stopped · {receipt}</span>
+        <CircleStop />{' '}
+        <span>
+          Stopped{text && ' · '}
+          {receipt}
+        </span>
       </div>
     );
   return <div className={styles.remark}>{receipt}</div>;

@@ -2,7 +2,7 @@ import type { SessionID } from '@parley/agent-chat';
 import { create } from 'zustand';
 
 interface Panels {
-  readonly dialog: 'palette' | 'settings' | 'search' | 'outline' | null;
+  readonly dialog: 'palette' | 'settings' | 'search' | 'outline' | 'handOff' | null;
   /** The chats whose shell runs on out of sight. */
   readonly hiddenShells: readonly SessionID[];
   readonly isSidebarOpen: boolean;

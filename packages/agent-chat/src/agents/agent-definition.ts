@@ -1,53 +1,77 @@
-import type { AgentKind, AgentSessionID, SessionID } from '../model/index.ts';
-import type { AgentChatSession } from '../session/agent-chat-session.ts';
-import type { SessionEnvironment } from '../session/dialogue-session-factory.ts';
-import type { TerminalSession } from '../session/terminal-session.ts';
+import type { AgentKind, AgentSessionID, PermissionMode } from '../model/index.ts';
+import type { Driver, DriverHost } from './common/process-session.ts';
 import type { SavedTranscripts } from './saved-transcripts.ts';
 
 export interface LaunchOptions {
+  readonly folder: string;
   /** The agent's own session to go on with. */
   readonly resume: AgentSessionID | null;
   /** Takes the place of `resume` for a session that the agent must copy, and not write to. */
   readonly forkFrom: string | null;
+  /** The `agentMessageID` of the last turn that the copy keeps. Null keeps all. */
+  readonly forkAt: string | null;
   /** What to call the copy, or a session that the terminal UI begins, so that its file is known for ours. */
   readonly newSessionID: string;
   readonly model: string | null;
   readonly permissionMode: string | null;
+  /** Random, for an agent that serves a port. */
+  readonly secret: string;
+  /** The running total that the resumed session last gave. */
+  readonly spentUSD: number | null;
+  /** Set when the session has gone on elsewhere: the start of each prompt that the chat has. The agent adds the later turns. */
+  readonly knownPrompts: readonly string[] | null;
 }
+
+export const FRESH_LAUNCH: LaunchOptions = {
+  folder: '/',
+  resume: null,
+  forkFrom: null,
+  forkAt: null,
+  newSessionID: '',
+  model: null,
+  permissionMode: null,
+  secret: '',
+  spentUSD: null,
+  knownPrompts: null,
+};
 
 export interface Invocation {
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string>>;
 }
 
+/** What an agent can do beyond the common ground. A control for anything else is left out. */
+export type Capability = 'steering' | 'extraFolders' | 'denialReason' | 'terminal' | 'signIn' | 'rewind';
+
 /** What a view may know of an agent. Plain data. */
 export interface AgentProfile {
   readonly kind: AgentKind;
   readonly name: string;
-  readonly installCommand: string;
-  readonly updateCommand: string;
-
+  /** Null for an agent whose command the user gives. */
+  readonly commands: { readonly install: string; readonly update: string } | null;
   /** The prompt that makes the agent compact its context, if there is one. */
   readonly compactPrompt: string | null;
-  /** The first is the default. None skips approvals altogether. */
-  readonly permissionModes: readonly { readonly id: string; readonly label: string }[];
+  /** The first is the default. None skips approvals altogether. With none, the agent tells its own. */
+  readonly permissionModes: readonly PermissionMode[];
+  readonly capabilities: readonly Capability[];
 }
 
 /** All that a host needs to run an agent. */
 export interface AgentDefinition {
   readonly profile: AgentProfile;
   readonly executableName: string;
-  readonly minimumVersion: string;
-  /** Variables that the agent sets for its own commands, and that would mislead a new copy of it. */
+  /** Null where the protocol's own handshake settles that. */
+  readonly minimumVersion: string | null;
+  /** Variables that would mislead a new copy of the agent, such as those that it sets for its own commands. */
   readonly disturbingVariables: readonly string[];
   /** Matches arguments that would skip approvals, which no setting may do for every chat. */
   readonly bypassArgument: RegExp;
-  /** A command that exits with 0 when the user is signed in. */
-  readonly signInCheckArguments: readonly string[];
+  /** A command that exits with 0 when the user is signed in, if there is one. */
+  readonly signInCheckArguments: readonly string[] | null;
   readonly signInArguments: readonly string[];
   readonly savedTranscripts?: SavedTranscripts;
   launch(options: LaunchOptions): Invocation;
   /** The agent's own terminal UI, which begins by running `command`. */
-  launchTerminal(options: LaunchOptions, command: string | null): Invocation;
-  createSession(id: SessionID, terminal: TerminalSession, environment: SessionEnvironment): AgentChatSession;
+  launchTerminal?(options: LaunchOptions, command: string | null): Invocation;
+  createDriver(host: DriverHost, options: LaunchOptions): Driver;
 }

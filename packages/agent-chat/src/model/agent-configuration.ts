@@ -1,3 +1,4 @@
+import { PermissionMode } from './permission-mode.ts';
 import { z } from 'zod';
 import { ChatOptions } from './chat-options.ts';
 
@@ -12,6 +13,12 @@ export const AgentConfiguration = z
     billing: z.enum(['metered', 'subscription']).optional(),
     /** The process has set itself an alarm, which ending it would lose. */
     hasScheduledWork: z.boolean().optional(),
+    /** The conversation ends with the process. */
+    cannotResume: z.boolean().optional(),
+    /** The session has gone on in the agent's terminal UI, and the chat has yet to get those turns. */
+    isBehind: z.boolean().optional(),
+    /** They take the place of those in the agent's profile. */
+    permissionModes: z.array(PermissionMode).readonly().optional(),
   })
   .readonly();
 export type AgentConfiguration = z.infer<typeof AgentConfiguration>;

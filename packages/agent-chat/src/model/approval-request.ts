@@ -11,6 +11,8 @@ export const ApprovalRequest = z
     toolName: z.string(),
     input: JSONValue,
     detail: ToolDetail,
+    /** What else the same answer would allow, as when one patch edits several files. */
+    moreDetails: z.array(ToolDetail).readonly().optional(),
     reason: z.string().nullable(),
     /** All that `allowAlways` would grant, in words that follow "Always allow". Null if it is not on offer. */
     alwaysScope: z.string().nullable(),

@@ -23,6 +23,7 @@ export * from './message-id.ts';
 export * from './message-role.ts';
 export * from './model-option.ts';
 export * from './notice.ts';
+export * from './permission-mode.ts';
 export * from './plan-entry.ts';
 export * from './question.ts';
 export * from './queued-message.ts';

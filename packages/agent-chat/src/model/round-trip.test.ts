@@ -32,6 +32,7 @@ const VARIANTS = {
   ],
   FileChange: [
     { type: 'write', content: 'x' },
+    { type: 'patch', hunks: [{ oldStart: 1, newStart: 1, lines: ['-a'] }], deletes: true },
     { type: 'replace', replacements: [{ oldText: 'a', newText: 'b', everywhere: true }] },
   ],
   ToolCallStatus: [

@@ -44,14 +44,14 @@ export function replayClaude(
   });
 
   const framer = new LineFramer({
-    lineTooLong: (bytes) => protocol.lineTooLong(bytes),
+    lineTooLong: (bytes) => protocol.lines.lineTooLong(bytes),
     line(text) {
       for (const prompt of prompts) {
         if (!text.includes(`"command_uuid":"${prompt.uuid}","state":"queued"`)) continue;
         prompts.delete(prompt);
         protocol.turns.promptSent(prompt.uuid, [{ type: 'text', text: prompt.message.content }]);
       }
-      protocol.line(text);
+      protocol.lines.line(text);
       for (const { request_id, response } of answers) {
         protocol.approvals.decide(
           request_id,

@@ -30,7 +30,18 @@ function diffTexts(before: string, after: string): DiffHunk[] {
   }));
 }
 
-function applyChange(change: FileChange, text: string): string | null {
+/** The hunks of one file's unified diff. */
+export function hunksOfPatch(patch: string): DiffHunk[] {
+  const hunks: { oldStart: number; newStart: number; lines: string[] }[] = [];
+  for (const line of patch.split('\n')) {
+    const [, oldStart, newStart] = (line.startsWith('@') && /^@@ -(\d+)\S* \+(\d+)/.exec(line)) || [];
+    if (oldStart) hunks.push({ oldStart: Number(oldStart), newStart: Number(newStart), lines: [] });
+    else if (/^[-+ ]/.test(line)) hunks.at(-1)?.lines.push(line);
+  }
+  return hunks;
+}
+
+function applyChange(change: Exclude<FileChange, { type: 'patch' }>, text: string): string | null {
   if (change.type === 'write') return change.content;
   let result = text;
   for (const { oldText, newText, everywhere } of change.replacements) {
@@ -46,6 +57,7 @@ function applyChange(change: FileChange, text: string): string | null {
  * apply to it, the diff covers only the passages that the change names and has no line numbers.
  */
 export function diffOfChange(change: FileChange, currentText: string | null): DiffHunk[] {
+  if (change.type === 'patch') return [...change.hunks];
   const changed = currentText === null ? null : applyChange(change, currentText);
   if (currentText !== null && changed !== null) return diffTexts(currentText, changed);
   if (change.type === 'write') return diffTexts('', change.content);

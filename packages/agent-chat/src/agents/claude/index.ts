@@ -1,7 +1,7 @@
 import type { AgentDefinition, LaunchOptions } from '../agent-definition.ts';
+import { ClaudeDriver } from './driver.ts';
 import { PROFILE } from './profile.ts';
 import { savedTranscripts } from './saved/index.ts';
-import { ClaudeSession } from './session.ts';
 
 const PROTOCOL_ARGUMENTS = [
   ['-p', '--verbose', '--include-partial-messages'],
@@ -17,6 +17,7 @@ const ENVIRONMENT = { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1' };
 function sessionArguments({
   resume,
   forkFrom,
+  forkAt,
   newSessionID,
   model,
   permissionMode,
@@ -24,7 +25,12 @@ function sessionArguments({
   // Without this flag a project's own settings could choose the mode.
   const mode = PROFILE.permissionModes.find(({ id }) => id === permissionMode)?.id ?? 'default';
   const session = forkFrom
-    ? [`--resume=${forkFrom}`, '--fork-session', `--session-id=${newSessionID}`]
+    ? [
+        `--resume=${forkFrom}`,
+        '--fork-session',
+        `--session-id=${newSessionID}`,
+        ...(forkAt ? [`--resume-session-at=${forkAt}`] : []),
+      ]
     : resume
       ? [`--resume=${resume}`]
       : [];
@@ -57,5 +63,5 @@ export const claudeCode: AgentDefinition = {
     };
   },
 
-  createSession: (id, terminal, environment) => new ClaudeSession(id, terminal, environment),
+  createDriver: (host) => new ClaudeDriver(host),
 };

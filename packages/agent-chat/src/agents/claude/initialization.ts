@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { ModelOption, SlashCommand } from '../../model/index.ts';
 import type { EventBody } from '../../session/event-body.ts';
-import { optional } from './wire/tagged.ts';
+import { optional } from '../common/lenient.ts';
+import { toSlashCommand } from '../common/offerings.ts';
 
 /** The CLI lists none of these, or lists them though they need its terminal UI. */
 const TERMINAL_COMMANDS = new Map([
@@ -19,9 +20,6 @@ const TERMINAL_COMMANDS = new Map([
   ['focus', 'Switch the terminal’s focus view'],
   ['reload-plugins', 'Reload plugins'],
 ]);
-
-/** The list travels with the chat's head, so each entry is kept to what a menu shows. */
-const MAX_DESCRIPTION_LENGTH = 100;
 
 const Command = z.object({
   name: z.string(),
@@ -51,20 +49,15 @@ function toCommands(listed: readonly z.infer<typeof Command>[]): SlashCommand[] 
   const own = listed
     .filter(({ name }) => !name.startsWith('_'))
     .map(({ name, aliases, argumentHint, description, menuDescription, builtin = false }) => ({
-      name,
+      ...toSlashCommand({ name, argumentHint, description: menuDescription ?? description }),
       aliases,
-      argumentHint: argumentHint.slice(0, MAX_DESCRIPTION_LENGTH),
-      description: (menuDescription ?? description).slice(0, MAX_DESCRIPTION_LENGTH),
       isTerminalOnly: builtin && TERMINAL_COMMANDS.has(name),
     }));
   const unlisted = [...TERMINAL_COMMANDS].filter(([name]) => !own.some((command) => command.name === name));
   return [
     ...own,
     ...unlisted.map(([name, description]) => ({
-      name,
-      description,
-      aliases: [],
-      argumentHint: '',
+      ...toSlashCommand({ name, description }),
       isTerminalOnly: true,
     })),
   ];
@@ -92,7 +85,6 @@ function toModel(
 export function initializationEvents(response: unknown): EventBody[] {
   const { account, commands, models } = Initialized.parse(response);
   return [
-    { type: 'agentStarted' },
     {
       type: 'configuration',
       configuration: {

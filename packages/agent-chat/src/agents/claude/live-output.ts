@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ControlChannel } from './control-channel.ts';
-import type { Output } from './output.ts';
+import type { Output } from '../common/output.ts';
 import type { TrackedCall } from './tools/tool-calls.ts';
 
 const POLL_MS = 400;

@@ -4,8 +4,7 @@ import type { AgentProfile } from '../agent-definition.ts';
 export const PROFILE: AgentProfile = {
   kind: AgentKind.parse('claude'),
   name: 'Claude Code',
-  installCommand: 'npm install -g @anthropic-ai/claude-code',
-  updateCommand: 'claude update',
+  commands: { install: 'npm install -g @anthropic-ai/claude-code', update: 'claude update' },
 
   compactPrompt: '/compact',
   permissionModes: [
@@ -13,4 +12,5 @@ export const PROFILE: AgentProfile = {
     { id: 'acceptEdits', label: 'Accept edits' },
     { id: 'plan', label: 'Plan only' },
   ],
+  capabilities: ['steering', 'extraFolders', 'denialReason', 'terminal', 'signIn', 'rewind'],
 };

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { AgentSessionID } from '../../model/index.ts';
-import type { EventBody, EventOf } from '../../session/event-body.ts';
+import type { EventBody } from '../../session/event-body.ts';
 import type { LineListener } from '../../session/line-framer.ts';
 import { RecentIDs } from '../../session/recent-ids.ts';
-import { Approvals } from './approvals.ts';
+import { declinedNotice, jsonLineListener } from '../common/json-lines.ts';
+import { PendingApprovals } from '../common/pending-approvals.ts';
+import { askUser } from './approvals.ts';
 import { ControlChannel } from './control-channel.ts';
-import type { Output } from './output.ts';
+import type { Output } from '../common/output.ts';
 import { Replies } from './replies.ts';
 import { Tasks } from './tasks.ts';
 import { ToolCalls } from './tools/tool-calls.ts';
@@ -17,17 +19,16 @@ import type { SystemLine, SystemLineOf } from './wire/system-line.ts';
 /** Deltas are remembered apart: there are so many that they would soon push out the rest, and holding many is slow. */
 const REMEMBERED_DELTAS = 5000;
 const REMEMBERED_LINES = 50_000;
-/** Enough of a strange line to tell what it is. */
-const MAX_UNKNOWN_CHARACTERS = 16_384;
 
 /** Compiled on first use, to keep that out of the launch. */
 let compiledLine: typeof Line | undefined;
 
 /** Turns the CLI's lines into events. Synchronous, and with no I/O of its own. */
-export class ClaudeProtocol implements LineListener {
+export class ClaudeProtocol {
+  readonly lines: LineListener;
   readonly turns: Turns;
   readonly control: ControlChannel;
-  readonly approvals: Approvals;
+  readonly approvals: PendingApprovals;
   readonly tasks: Tasks;
 
   readonly #output: Output;
@@ -41,30 +42,18 @@ export class ClaudeProtocol implements LineListener {
     this.#tools = new ToolCalls(output);
     this.turns = new Turns(output);
     this.control = new ControlChannel(output);
-    this.approvals = new Approvals(output, this.#tools, this.control);
+    this.approvals = new PendingApprovals(output);
     this.tasks = new Tasks(output, this.#tools, this.control);
     this.#replies = new Replies(output, this.turns, this.#tools);
+    this.lines = jsonLineListener(output, this.turns, (json) => this.#parse(json));
   }
 
-  line(text: string): void {
-    if (text.trim() === '') return;
-    let json: unknown;
-    try {
-      json = JSON.parse(text);
-    } catch {
-      return this.#unknown(text, 'malformed');
-    }
+  #parse(json: unknown): boolean {
     const line = (compiledLine ??= z.compile(Line)).safeParse(json).data;
     const id = line?.type === 'control_request' ? line.request_id : line?.uuid;
     const isDelta = line?.type === 'stream_event' && line.event.type === 'content_block_delta';
-    if (id !== undefined && (isDelta ? this.#seenDeltas : this.#seen).isRepeat(id)) return;
-    if (!line || !this.#handle(line)) this.#unknown(text, 'unknown');
-  }
-
-  lineTooLong(bytes: number): void {
-    const text = `Skipped a line of ${Math.ceil(bytes / 2 ** 20)} MiB from the agent: the limit is 64 MiB.`;
-    this.#unknown(text, 'tooLong');
-    this.turns.notice({ level: 'warning', text });
+    if (id !== undefined && (isDelta ? this.#seenDeltas : this.#seen).isRepeat(id)) return true;
+    return line !== undefined && this.#handle(line);
   }
 
   /** Returns false for a line that makes no sense here, or holds something that cannot be shown. */
@@ -106,10 +95,10 @@ export class ClaudeProtocol implements LineListener {
         this.#emit({ type: 'rateLimitStatus', info: toRateLimit(line) });
         return true;
       case 'control_request':
-        if (!this.approvals.requested(line)) this.#decline(line);
+        if (!askUser(line, this.#tools, this.control, this.approvals)) this.#decline(line);
         return true;
       case 'control_cancel_request':
-        this.approvals.resolve(line.request_id, 'withdrawn');
+        this.approvals.decide(line.request_id, null);
         return true;
       case 'control_response':
         this.control.received(line);
@@ -132,7 +121,8 @@ export class ClaudeProtocol implements LineListener {
       isUnderstood &&= call !== undefined;
       if (!call) continue;
       if (!call.isBackground) this.#replies.finish(block.tool_use_id);
-      this.approvals.withdrawFor(call.id);
+      // A call that has ended needs no answer, whoever ended it.
+      this.approvals.withdraw(({ toolCallID }) => toolCallID === call.id);
       this.#tools.result(call, block, line);
     }
     return isUnderstood;
@@ -215,17 +205,9 @@ export class ClaudeProtocol implements LineListener {
       this.turns.notice({ level: 'warning', text: `Compaction failed. ${compact_error ?? ''}`.trim() });
   }
 
-  /** The CLI waits for ever on a request that gets no answer. */
   #decline({ request_id, request }: LineOf<'control_request'>): void {
     this.control.decline(request_id, `Parley does not support ${request.subtype}.`);
-    this.turns.notice({
-      level: 'warning',
-      text: `Declined a request that Parley cannot show (${request.subtype}).`,
-    });
-  }
-
-  #unknown(text: string, reason: EventOf<'unknownEvent'>['reason']): void {
-    this.#emit({ type: 'unknownEvent', raw: text.slice(0, MAX_UNKNOWN_CHARACTERS), reason });
+    this.turns.notice(declinedNotice(request.subtype));
   }
 
   #emit(event: EventBody): void {

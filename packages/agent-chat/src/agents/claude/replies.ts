@@ -1,6 +1,6 @@
 import { MessageID } from '../../model/index.ts';
 import { totalTokens } from '../../tools/usage.ts';
-import type { Output } from './output.ts';
+import type { Output } from '../common/output.ts';
 import { Reply, textOf } from './reply.ts';
 import type { ToolCalls } from './tools/tool-calls.ts';
 import type { Turns } from './turns.ts';

@@ -1,6 +1,6 @@
 import type { AssistantError, MessageID, StopReason, TokenUsage, TurnID } from '../../model/index.ts';
 import type { EventBody } from '../../session/event-body.ts';
-import type { Output } from './output.ts';
+import type { Output } from '../common/output.ts';
 import type { ToolCalls } from './tools/tool-calls.ts';
 import { toCitation } from './vocabulary.ts';
 import type { Delta, ReplyBlock } from './wire/api.ts';

@@ -2,7 +2,7 @@ import type { ToolOutput } from '../../model/index.ts';
 import type { EventBody } from '../../session/event-body.ts';
 import type { ControlChannel } from './control-channel.ts';
 import { followOutput } from './live-output.ts';
-import type { Output } from './output.ts';
+import type { Output } from '../common/output.ts';
 import { toolKind } from './tools/catalog.ts';
 import type { ToolCalls, TrackedCall } from './tools/tool-calls.ts';
 import type { SystemLineOf } from './wire/system-line.ts';
@@ -66,7 +66,7 @@ export class Tasks {
   stopAll(): void {
     for (const task_id of this.#calls.keys())
       this.ended({ type: 'system', subtype: 'task_notification', task_id, status: 'stopped' });
-    this.#background = [];
+    if (this.#background.splice(0).length > 0) this.#report();
   }
 
   #report(): void {

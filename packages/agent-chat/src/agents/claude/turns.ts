@@ -7,7 +7,7 @@ import {
   TurnID,
 } from '../../model/index.ts';
 import { unreportedResult } from '../../reducer/closing-events.ts';
-import type { Output } from './output.ts';
+import type { Output } from '../common/output.ts';
 import { toTurnUsage } from './vocabulary.ts';
 import type { LineOf } from './wire/line.ts';
 

@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import { ReplyMessage } from '../wire/api.ts';
-import { optional } from '../wire/tagged.ts';
+import { optional } from '../../common/lenient.ts';
 import { PromptContent } from './user-words.ts';
 
 const linked = {

@@ -50,7 +50,7 @@ export class StreamReader implements TranscriptReader {
     const echo = Echo.safeParse(json).data;
     const words = echo && userWordsOf(echo.message.content);
     if (words?.type === 'prompt') this.#protocol.turns.promptEchoed(echo?.uuid ?? this.#newID(), words.input);
-    else this.#protocol.line(JSON.stringify(json));
+    else this.#protocol.lines.line(JSON.stringify(json));
     return typeof json === 'object' && json !== null;
   }
 
@@ -60,8 +60,7 @@ export class StreamReader implements TranscriptReader {
 
   pause(): void {
     this.#protocol.tasks.stopAll();
-    for (const event of closingEvents({ ...this.#head, backgroundTasks: [] }, 'stopped', this.#at))
-      this.#emit(event);
+    for (const event of closingEvents(this.#head, 'stopped', this.#at)) this.#emit(event);
   }
 
   #emit(event: AgentStreamEvent): void {

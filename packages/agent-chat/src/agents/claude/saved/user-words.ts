@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { AgentInput } from '../../../model/index.ts';
 import { withoutEscapes } from '../../../tools/plain-text.ts';
 import { ToolResultBlock } from '../wire/api.ts';
-import { otherThan } from '../wire/tagged.ts';
+import { otherThan } from '../../common/lenient.ts';
 
 export const PromptContent = z.union([
   z.string(),

@@ -3,7 +3,7 @@ import type { ToolDetail, ToolFailure, ToolOutput } from '../../../model/index.t
 import { diffOfChange, withoutRemarks } from '../../../tools/file-diff.ts';
 import type { ToolResultBlock } from '../wire/api.ts';
 import type { LineOf } from '../wire/line.ts';
-import { optional } from '../wire/tagged.ts';
+import { optional } from '../../common/lenient.ts';
 import { searchOutput } from './search-results.ts';
 
 type ResultMeta = NonNullable<LineOf<'user'>['tool_result_meta']>[number];

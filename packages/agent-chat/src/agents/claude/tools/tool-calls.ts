@@ -7,7 +7,7 @@ import {
   type TurnID,
 } from '../../../model/index.ts';
 import type { EventBody } from '../../../session/event-body.ts';
-import type { Output } from '../output.ts';
+import type { Output } from '../../common/output.ts';
 import type { ReplyBlock, ToolResultBlock } from '../wire/api.ts';
 import type { LineOf } from '../wire/line.ts';
 import { toolDetail, toolKind } from './catalog.ts';

@@ -1,6 +1,6 @@
 // The parts of the Messages API that the CLI passes through.
 import { z } from 'zod';
-import { optional, otherThan, ParsedJSON } from './tagged.ts';
+import { optional, otherThan, ParsedJSON } from '../../common/lenient.ts';
 
 export const Usage = z.object({
   input_tokens: optional(z.number()),

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { ReplyMessage, StreamEvent, Usage, UserBlock } from './api.ts';
 import { SystemLine } from './system-line.ts';
-import { identified, optional, ParsedJSON } from './tagged.ts';
+import { identified, optional, ParsedJSON } from '../../common/lenient.ts';
 
 const line = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...identified, ...shape });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { identified, optional } from './tagged.ts';
+import { identified, optional } from '../../common/lenient.ts';
 
 const system = <const Subtypes extends readonly string[], Shape extends z.ZodRawShape>(
   subtypes: Subtypes,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { JSONValue } from '../../../model/index.ts';
+import type { JSONValue } from '../../model/index.ts';
 
 /** What came out of `JSON.parse` needs no second walk to prove it JSON. */
 export const ParsedJSON = z.custom<JSONValue>();

@@ -1,0 +1,131 @@
+// What every agent must do. `npm test` runs it on Claude Code, and `npm run test:agents` on all.
+
+import { existsSync, readFileSync } from 'node:fs';
+import { installAlone, TESTED_AGENTS } from './support/agents.ts';
+import { PIXEL_PNG } from './support/samples.ts';
+import { gate, say, think } from './support/steps.ts';
+import { expect, test } from './support/test.ts';
+
+for (const agent of TESTED_AGENTS) {
+  test.describe(agent.name, () => {
+    test.beforeEach(({ scratch }) => installAlone(agent, scratch));
+
+    test('streams reasoning and text, takes an image, and shows no cost that it does not know', async ({
+      parley,
+      model,
+    }) => {
+      const more = gate();
+      model.reply([think('A greeting is wanted.'), say('Héllo 世界, '), more, say('and goodbye.')]);
+      await parley.open();
+      await parley.page
+        .locator('input[type=file]')
+        .setInputFiles({ name: 'dot.png', mimeType: 'image/png', buffer: PIXEL_PNG });
+      await expect(parley.page.getByRole('list', { name: 'Attachments' })).toBeVisible();
+      await parley.send('Greet me');
+      await expect(parley.transcript).toContainText('Héllo 世界,');
+      await expect(parley.button('Stop')).toBeVisible();
+      more.open();
+      await expect(parley.status).toContainText('Ready');
+      await expect(parley.transcript.locator('[data-type=markdown] p')).toHaveText([
+        'Héllo 世界, and goodbye.',
+      ]);
+      await parley.button(/^Thought for/).click();
+      await expect(parley.transcript.getByText('A greeting is wanted.', { exact: true })).toBeVisible();
+      await expect(parley.status).toContainText(/of [\d.]+[kM] tokens/);
+      await expect(parley.status).not.toContainText(/\$0\.00|unknown line/);
+      expect(model.requests[0].includes('iVBORw0KGgo')).toBe(true);
+    });
+
+    test('runs a command only once it is allowed, and never one that is denied', async ({
+      parley,
+      model,
+      scratch,
+    }) => {
+      model.reply(
+        [agent.run('touch allowed; echo $((6*7))nd')],
+        [say('It ran.')],
+        [agent.run('touch denied')],
+      );
+      await parley.open();
+      await parley.send('Run it');
+      await expect(parley.request).toContainText('touch allowed');
+      expect(existsSync(scratch.path('allowed'))).toBe(false);
+      await parley.button('Allow').click();
+      await expect(parley.transcript).toContainText('It ran.');
+      await expect(parley.status).toContainText('Ready');
+      await parley.button(/^Ran touch allowed/).click();
+      await expect(parley.transcript).toContainText('42nd');
+
+      await parley.send('Again');
+      await expect(parley.request).toContainText('touch denied');
+      await parley.button('Deny').click();
+      await expect(parley.button(/^Run touch denied · denied/)).toBeVisible();
+      await expect(parley.status).toContainText('Ready');
+      expect(['allowed', 'denied'].map((name) => existsSync(scratch.path(name)))).toEqual([true, false]);
+    });
+
+    test('shows an edit as a diff, before and after it is allowed', async ({ parley, model, scratch }) => {
+      const path = scratch.path('README.md');
+      model.reply(...agent.edit(path, 'Says hello.', 'Says goodbye.'), [say('Edited it.')]);
+      await parley.open();
+      await parley.send('Edit it');
+      await expect(parley.request).toContainText('Edit README.md?');
+      await expect(parley.request.locator('[data-change="+"]')).toHaveText('Says goodbye.');
+      expect(readFileSync(path, 'utf8')).toContain('Says hello.');
+      await parley.button('Allow').click();
+      await expect(parley.button('Edited README.md +1 −1')).toBeVisible();
+      await expect(parley.transcript.locator('[data-change="-"]')).toHaveAttribute('data-gutter', '3 −');
+      await expect(parley.transcript).toContainText('1 file edited');
+      expect(readFileSync(path, 'utf8')).toBe('# Greeter\n\nSays goodbye.\n');
+    });
+
+    test('Stop ends a running command, which is not shown as done', async ({ parley, model }) => {
+      model.reply([agent.run('touch begun; tail -f README.md')], [say('Still here.')]);
+      await parley.open();
+      await parley.send('Wait');
+      await parley.button('Allow').click();
+      await expect.poll(() => parley.agentProcesses(/^tail -f/)).toHaveLength(1);
+      const before = await parley.agentPIDs();
+      await parley.button('Stop').click();
+      await expect(parley.button(/^Run touch begun.* · stopped/)).toBeVisible();
+      await expect.poll(() => parley.agentProcesses(/^tail -f/)).toEqual([]);
+      await expect(parley.spinners).toHaveCount(0);
+      await parley.converse('Hello?', 'Still here.');
+      // Otherwise it was Parley's deadline that ended the command.
+      expect(await parley.agentPIDs()).toEqual(before);
+    });
+
+    test('goes on after a restart and after a crash, with each turn shown once', async ({
+      parley,
+      model,
+    }) => {
+      model.reply([say('One.')], [say('Two.')], [say('Cut short'), gate()], [say('Four.')]);
+      await parley.open();
+      await parley.converse('first', 'One.');
+      await parley.restart();
+      await parley.converse('second', 'Two.');
+      expect(model.requests[1].includes('One.')).toBe(true);
+
+      await expect(parley.words).toHaveText(['first', 'One.', 'second', 'Two.']);
+      await parley.send('third');
+      await expect(parley.transcript).toContainText('Cut short');
+      process.kill((await parley.agentPIDs())[0], 'SIGKILL');
+      await expect(parley.alert).toContainText(`${agent.name} was killed by SIGKILL.`);
+      await expect.poll(() => parley.agentProcesses()).toEqual([]);
+      await parley.converse('fourth', 'Four.');
+      expect(model.requests.at(-1).includes('Two.')).toBe(true);
+      await expect(parley.words).toContainText(['Two.', 'third', 'Cut short', 'fourth', 'Four.']);
+      await expect(parley.transcript.getByText('Cut short')).toHaveCount(1);
+    });
+
+    test('says when it is signed out, and sends nothing to any model', async ({ parley, model, scratch }) => {
+      agent.signOut(scratch);
+      await parley.open();
+      await parley.send('A secret');
+      await expect(parley.alert).toContainText('Not signed in');
+      await expect(parley.button('Sign in')).toBeVisible();
+      await expect(parley.spinners).toHaveCount(0);
+      expect(model.requests).toEqual([]);
+    });
+  });
+}

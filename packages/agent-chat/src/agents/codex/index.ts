@@ -1,0 +1,17 @@
+import type { AgentDefinition } from '../agent-definition.ts';
+import { CodexDriver } from './driver.ts';
+import { PROFILE } from './profile.ts';
+
+export const codex: AgentDefinition = {
+  profile: PROFILE,
+  executableName: 'codex',
+  minimumVersion: '0.170.0',
+  disturbingVariables: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'],
+  bypassArgument: /^--(yolo|dangerously-bypass)|danger-full-access|approval_policy\W+never/,
+  signInCheckArguments: ['login', 'status'],
+  signInArguments: ['login'],
+  launch: () => ({ args: ['app-server'], env: {} }),
+  // A daemon would keep the thread after the terminal has ended.
+  launchTerminal: ({ resume }) => ({ args: ['resume', resume ?? '', '--no-daemon'], env: {} }),
+  createDriver: (host, options) => new CodexDriver(host, options),
+};

@@ -1,0 +1,175 @@
+import type {
+  AgentChatStatus,
+  AgentInput,
+  AgentKind,
+  AgentStreamEvent,
+  ApprovalDecision,
+  ApprovalID,
+  ApprovalRequest,
+  AssistantError,
+  ChatHead,
+  ChatOptions,
+  SessionID,
+} from '../../model/index.ts';
+import { closingEvents } from '../../reducer/closing-events.ts';
+import { EMPTY_HEAD, reduceHead } from '../../reducer/head.ts';
+import type { AgentChatSession } from '../../session/agent-chat-session.ts';
+import { AgentError } from '../../session/agent-error.ts';
+import type { SessionEnvironment } from '../../session/dialogue-session-factory.ts';
+import type { EventBody } from '../../session/event-body.ts';
+import { EventQueue } from '../../session/event-queue.ts';
+import { LineFramer, type LineListener } from '../../session/line-framer.ts';
+import type { TerminalExit, TerminalSession } from '../../session/terminal-session.ts';
+import type { AgentProfile } from '../agent-definition.ts';
+import type { Output } from './output.ts';
+
+/** Reading pauses while this many events wait for a slow reader. */
+const MAX_WAITING_EVENTS = 10_000;
+
+export interface DriverHost extends Output {
+  /** As the driver's own events have made it. */
+  head(): ChatHead;
+}
+
+/** Speaks one agent's protocol. It is given each line, and is asked for nothing before `start` has resolved. */
+export interface Driver {
+  readonly lines: LineListener;
+  /** Resolves to the events that tell what the agent offers. */
+  start(): Promise<readonly EventBody[]>;
+  send(input: readonly AgentInput[]): Promise<void>;
+  steer?(input: readonly AgentInput[]): Promise<void>;
+  /** Called only while a turn is open. */
+  interrupt(): Promise<void>;
+  stopTask?(id: string): Promise<void>;
+  decide(id: ApprovalID, decision: ApprovalDecision): void;
+  configure(options: ChatOptions): Promise<void>;
+  /** The process has gone, so all that waits for it must fail. */
+  closed(reason: AssistantError): void;
+  explainExit?(exit: TerminalExit): AssistantError | undefined;
+}
+
+export const refusal = (message: string): AgentError => new AgentError({ kind: 'refused', message });
+
+/** One long-lived process that speaks in lines. All that differs between agents is the driver's. */
+export class ProcessSession implements AgentChatSession {
+  readonly id: SessionID;
+  readonly kind: AgentKind;
+  readonly transcript = new EventQueue();
+  readonly #name: string;
+  readonly #terminal: TerminalSession;
+  readonly #host: DriverHost;
+  readonly #driver: Driver;
+  #head = EMPTY_HEAD;
+  /** Lines that were read together share one look at the clock. */
+  #chunkReadAt: number | null = null;
+  #phase: 'starting' | 'ready' | 'terminating' | 'ended' = 'starting';
+  #reading: Promise<void> | null = null;
+
+  constructor(
+    id: SessionID,
+    { kind, name }: AgentProfile,
+    terminal: TerminalSession,
+    environment: SessionEnvironment,
+    createDriver: (host: DriverHost) => Driver,
+  ) {
+    this.id = id;
+    this.kind = kind;
+    this.#name = name;
+    this.#terminal = terminal;
+    this.#host = {
+      ...environment,
+      head: () => this.#head,
+      emit: (body, turnID) =>
+        this.#push(Object.assign(body, { at: this.#chunkReadAt ?? environment.now(), turnID })),
+      write: (message) => terminal.write(`${JSON.stringify(message)}\n`),
+    };
+    this.#driver = createDriver(this.#host);
+  }
+
+  get status(): AgentChatStatus {
+    return this.#head.status;
+  }
+
+  async start(): Promise<void> {
+    this.#reading = this.#read();
+    await this.#terminal.start();
+    const events = await this.#driver.start();
+    if (this.#phase !== 'starting') return;
+    this.#phase = 'ready';
+    for (const event of [{ type: 'agentStarted' as const }, ...events]) this.#host.emit(event, null);
+  }
+
+  async send(...input: AgentInput[]): Promise<void> {
+    await this.#readyDriver.send(input);
+  }
+
+  async steer(...input: AgentInput[]): Promise<void> {
+    const driver = this.#readyDriver;
+    if (!this.#head.openTurn) return driver.send(input);
+    if (!driver.steer) throw refusal(`${this.#name} takes no message during a turn.`);
+    await driver.steer(input);
+  }
+
+  async stopTask(id: string): Promise<void> {
+    await this.#driver.stopTask?.(id);
+  }
+
+  async interrupt(): Promise<void> {
+    if (this.#head.openTurn) await this.#driver.interrupt();
+    else await Promise.all(this.#head.backgroundTasks.map(({ id }) => this.stopTask(id)));
+  }
+
+  async approve(request: ApprovalRequest, decision: ApprovalDecision): Promise<void> {
+    if (this.#phase === 'ready') this.#driver.decide(request.id, decision);
+  }
+
+  async configure(options: ChatOptions): Promise<void> {
+    await this.#driver.configure(options);
+    this.#host.emit({ type: 'configuration', configuration: options }, null);
+  }
+
+  async terminate(): Promise<void> {
+    if (this.#phase !== 'ended') this.#phase = 'terminating';
+    await this.#terminal.terminate();
+    await this.#reading;
+  }
+
+  get #readyDriver(): Driver {
+    if (this.#phase !== 'ready') throw refusal(`${this.#name} is not running.`);
+    return this.#driver;
+  }
+
+  async #read(): Promise<void> {
+    const framer = new LineFramer(this.#driver.lines);
+    for await (const chunk of this.#terminal.rawStdout) {
+      this.#chunkReadAt = this.#host.now();
+      framer.push(chunk);
+      this.#chunkReadAt = null;
+      if (this.transcript.size > MAX_WAITING_EVENTS) await this.transcript.taken();
+    }
+    framer.endLine();
+
+    const error = this.#explain(await this.#terminal.exit);
+    // A failure to start is told once, by `start`.
+    const ending = this.#phase === 'ready' ? error : 'stopped';
+    this.#driver.closed(error);
+    for (const event of closingEvents(this.#head, ending, this.#host.now())) this.#push(event);
+    this.#phase = 'ended';
+    this.transcript.close();
+  }
+
+  #explain(exit: TerminalExit): AssistantError {
+    const how = exit.signal ? `was killed by ${exit.signal}` : `exited with code ${exit.exitCode}`;
+    return {
+      ...(this.#driver.explainExit?.(exit) ?? { kind: 'crashed', message: `${this.#name} ${how}.` }),
+      ...(exit.stderrTail && { detail: exit.stderrTail }),
+    };
+  }
+
+  #push(event: AgentStreamEvent): void {
+    // What waited for the process fails after its end has been told.
+    if (this.#phase === 'ended') return;
+    this.#head = reduceHead(this.#head, event);
+    this.transcript.push(event);
+  }
+}
