@@ -1,5 +1,4 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { GREET_SOURCE } from './support/scratch.ts';
 import { run, say, callTool } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
@@ -48,12 +47,7 @@ test('"always" allows that command again, and nothing else', async ({ parley, mo
   await expect(parley.request).toContainText('touch other.txt');
   await expect(parley.button(/^Ran git init -q/)).toHaveCount(2);
   expect(existsSync(scratch.path('other.txt'))).toBe(false);
-  // The CLI saves the rule in its own time.
-  const rules = () =>
-    readFile(scratch.path('.claude/settings.local.json'), 'utf8')
-      .then(JSON.parse)
-      .catch(() => null);
-  await expect.poll(rules).toEqual({
+  expect(JSON.parse(readFileSync(scratch.path('.claude/settings.local.json'), 'utf8'))).toEqual({
     permissions: { allow: ['Bash(git init *)'] },
   });
 });

@@ -29,8 +29,7 @@ export async function converse(
   );
   const [events, left] = [[] as AgentStreamEvent[], [...prompts]];
   let prompt: string | undefined;
-  const next = (): Promise<void> =>
-    (prompt = left.shift()) ? session.send({ type: 'text', text: prompt }) : session.terminate();
+  function next(): Promise<void> { prompt = left.shift(); return prompt ? session.send({ type: 'text', text: prompt }) : session.terminate(); }
 
   const started = session
     .start()

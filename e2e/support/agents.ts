@@ -45,6 +45,8 @@ model_provider = "scripted"
 check_for_update_on_startup = false
 analytics.enabled = false
 features.plugins = false
+# Its sandbox would leave an empty .git in /tmp, which makes a project of all that is under it.
+sandbox_workspace_write.exclude_slash_tmp = true
 [projects."${scratch.project}"]
 trust_level = "trusted"
 [model_providers.scripted]
