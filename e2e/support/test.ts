@@ -1,11 +1,34 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { test as base, expect } from '@playwright/test';
+import { isHeadless } from '../../scripts/display.ts';
+import { DISPLAY_ENVIRONMENT } from './display-environment.ts';
 import { Parley } from './parley.ts';
 import { Scratch } from './scratch.ts';
 import { ScriptedModel } from './scripted-model.ts';
 
 export { expect };
 
-export const test = base.extend<{ model: ScriptedModel; scratch: Scratch; parley: Parley }>({
+export const test = base.extend<
+  { model: ScriptedModel; scratch: Scratch; parley: Parley },
+  { display: void }
+>({
+  // With a screen each, workers do not take the focus or the clipboard from each other.
+  display: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+    async ({}, provide) => {
+      if (!isHeadless) return provide();
+      const xvfb = spawn(
+        'Xvfb',
+        ['-displayfd', '1', '-screen', '0', '1600x1000x24', '-nolisten', 'tcp', '-noreset'],
+        { stdio: ['ignore', 'pipe', 'ignore'] },
+      );
+      DISPLAY_ENVIRONMENT.DISPLAY = `:${String(await once(xvfb.stdout, 'data')).trim()}`;
+      await provide();
+      xvfb.kill();
+    },
+    { scope: 'worker', auto: true },
+  ],
   // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
   async model({}, provide) {
     const model = await ScriptedModel.start();

@@ -1,5 +1,6 @@
 import { AgentInput, TurnID } from '@parley/agent-chat';
 import { z } from 'zod';
+import { Restore } from './changes.ts';
 
 /** What the window remembers of a chat. Each field is saved on its own. */
 export const ChatView = z
@@ -15,6 +16,10 @@ export const ChatView = z
     isCostAlertDismissed: z.boolean(),
     /** The failed MCP servers that the user has already been told of. */
     dismissedServers: z.string(),
+    /** The latest restores of files, each of which can be undone. */
+    restores: z.array(Restore).readonly(),
+    /** The git folders that hold the chat's snapshots, which go when it does. */
+    repositories: z.array(z.string()).readonly(),
   })
   .partial();
 export type ChatView = z.infer<typeof ChatView>;

@@ -17,6 +17,14 @@ import {
 } from '@parley/agent-chat';
 import type { AgentProfile } from '@parley/agent-chat/agents';
 import { z } from 'zod';
+import {
+  type ChangeSet,
+  type RestorePreview,
+  RestoreTarget,
+  Scope,
+  Trees,
+  type UnsavedWork,
+} from './changes.ts';
 import { ChatView } from './chat-view.ts';
 import type { CommandID } from './commands.ts';
 import type { FindResult, OutlineEntry, SearchPage } from './found.ts';
@@ -61,7 +69,7 @@ export const REQUESTS = {
   attach: chat.extend({ at: z.enum(['position', 'start', 'end']).or(z.object({ turnID: TurnID })) }),
   detach: chat,
   loadTurns: chat.extend({ turnID: TurnID, side: z.enum(['earlier', 'later']), cut: z.number().nullable() }),
-  saveView: chat.extend({ view: ChatView }),
+  saveView: chat.extend({ view: ChatView.omit({ restores: true, repositories: true }) }),
   startAgent: chat,
   send: prompt,
   steer: prompt,
@@ -105,6 +113,21 @@ export const REQUESTS = {
     cursor: z.int().nullable(),
   }),
 
+  changes: chat.extend({ scope: Scope }),
+  fileDiff: chat.extend({ trees: Trees, paths: z.array(z.string()).nonempty() }),
+  previewRestore: chat.extend({ target: RestoreTarget }),
+  restore: chat.extend({ target: RestoreTarget, paths: z.array(z.string()) }),
+  commit: chat.extend({ paths: z.array(z.string()).nonempty(), message: z.string().trim().min(1) }),
+  stopFolder: chat,
+  rewind: chat.extend({ turnID: TurnID }),
+  fork: chat.extend({ turnID: TurnID }),
+  worktreeOffer: chat,
+  addWorktree: chat.extend({
+    branch: z.string().trim().regex(/^[^-]/, 'A branch needs a name that does not begin with a dash.'),
+    copied: z.array(z.string()),
+  }),
+  removeWorktree: chat.extend({ mayLoseWork: z.boolean() }),
+
   openShell: chat,
   openAsTerminal: chat.extend({ command: z.string().startsWith('/').nullable(), mayEndWork: z.boolean() }),
   openAsChat: chat.extend({ mayEndWork: z.boolean() }),
@@ -140,6 +163,17 @@ interface Results {
   outline: JSONOf<OutlineEntry[]>;
   find: FindResult;
   search: SearchPage;
+  changes: JSONOf<ChangeSet>;
+  fileDiff: JSONOf<DiffHunk[]>;
+  previewRestore: RestorePreview | null;
+  /** `left` holds the files that could not be restored. */
+  restore: { at: number; left: string[] };
+  commit: string;
+  /** A brief for an agent that cannot go back by itself. */
+  rewind: string | null;
+  worktreeOffer: { path: string; isChosen: boolean }[] | null;
+  /** What would be lost, if nothing was removed. */
+  removeWorktree: UnsavedWork | null;
   /** False if nothing was done, because it would end work. */
   openAsTerminal: boolean;
   openAsChat: boolean;
@@ -163,8 +197,12 @@ export interface ChatSummary {
   readonly isPinned: boolean;
   readonly isArchived: boolean;
   readonly updatedAt: number;
-  /** The chat that this one was handed off or forked from. */
+  /** The chat that this one comes from and, unless it was by a hand-off, how. */
   readonly continuedFrom?: SessionID;
+  readonly relation?: 'fork' | 'rewind';
+  /** `project` is the folder that the worktree was made from. */
+  readonly worktree?:
+    { readonly project: string; readonly root: string; readonly branch: string } | undefined;
 }
 
 export interface Workspace {

@@ -34,6 +34,8 @@ export interface ChatAgentDependencies {
   readonly prepare: () => Promise<AgentRun>;
   readonly sessionNamed: (id: AgentSessionID) => void;
   readonly exited: () => void;
+  /** Hears of each event once it is recorded. */
+  readonly saw: (event: AgentStreamEvent) => void;
   /** Called after each group of events, and when the process has gone. */
   readonly changed: () => void;
 }
@@ -183,7 +185,7 @@ export class ChatAgent {
   }
 
   async #follow(running: Running): Promise<void> {
-    const { log, changed, sessionNamed, exited } = this.#dependencies;
+    const { log, changed, sessionNamed, exited, saw } = this.#dependencies;
     this.#idleTimer = setTimeout(() => void this.#endIfIdle(running), IDLE_DEADLINE_MS).unref();
     const watch = new ProcessWatch(
       () => running.run.terminal.noteProcesses(),
@@ -199,6 +201,7 @@ export class ChatAgent {
           sessionNamed(event.info.agentSessionID);
         if (event.type === 'terminated') this.#readySession = null;
         log.record(withEnding(event, running.ending));
+        saw(event);
         // A new process is sure to see the credentials that the user now goes to get.
         if (event.type === 'sessionEnd' && event.result.error?.kind === 'signedOut') void this.end(null);
       }

@@ -165,7 +165,8 @@ export class ChatLog {
               type: 'batch',
               firstSeq,
               lastSeq: stored.seq + events.length,
-              events: `[${rows.events.map(({ json }) => json).join(',')}]`,
+              // After a rewind the window takes a new snapshot.
+              events: rows.leaf ? null : `[${rows.events.map(({ json }) => json).join(',')}]`,
             };
     } catch (error) {
       this.#pending = [...events, ...this.#pending];

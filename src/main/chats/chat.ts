@@ -20,11 +20,14 @@ import type { Tap } from '../terminal/pty-terminal.ts';
 import { Traffic } from '../terminal/traffic.ts';
 import { ChatAgent } from './chat-agent.ts';
 import type { ChatLog } from './chat-log.ts';
+import { type CheckpointSource, TurnCheckpoints } from './turn-checkpoints.ts';
 
 export interface ChatDependencies {
   prepare(log: ChatLog, tap: Tap): Promise<AgentRun>;
   sessionNamed(sessionID: AgentSessionID, chatID: SessionID): void;
   agentExited(): void;
+  agentMoved(chatID: SessionID, path: string): void;
+  readonly checkpoints: CheckpointSource;
   /** Whether the agent's own terminal UI has the chat's session. */
   isInTerminal(id: SessionID): boolean;
   isTrusted(folder: string): boolean;
@@ -36,6 +39,7 @@ export interface ChatDependencies {
 export class Chat {
   readonly log: ChatLog;
   readonly agent: ChatAgent;
+  readonly checkpoints: TurnCheckpoints;
   readonly traffic = new Traffic();
 
   readonly #dependencies: ChatDependencies;
@@ -48,8 +52,15 @@ export class Chat {
   constructor(log: ChatLog, dependencies: ChatDependencies) {
     this.log = log;
     this.#dependencies = dependencies;
+    this.checkpoints = new TurnCheckpoints(log, dependencies.checkpoints, (folder) =>
+      dependencies.isTrusted(folder),
+    );
     this.agent = new ChatAgent({
       log,
+      saw: (event) => {
+        this.checkpoints.saw(event);
+        if (event.type === 'folderChanged') dependencies.agentMoved(log.summary.id, event.path);
+      },
       prepare: () => {
         this.#checkOwnsSession();
         return dependencies.prepare(log, this.traffic.tap());
@@ -62,6 +73,7 @@ export class Chat {
 
   async startAgent(): Promise<void> {
     this.checkCanRun();
+    this.checkpoints.warmUp();
     await this.agent.start();
   }
 
@@ -73,9 +85,9 @@ export class Chat {
     if (this.#commands.isRepeat(commandID)) return;
     const isNext = this.#isFree && !isQueueMoving(this.log.head);
     if (isNext) this.#checkCanSend();
-    if (isNext && this.agent.session) return this.#deliver(null, input);
+    if (isNext && this.agent.session && !this.checkpoints.applies) return this.#deliver(null, input);
 
-    // Through the queue even when the wait is only for the agent to start, so that it is on disk meanwhile.
+    // Through the queue even when the wait is only for the agent or a checkpoint, so that it is on disk meanwhile.
     this.#record({ type: 'messageQueued', message: { id: commandID, input, isSteering: false } });
     if (!isNext) return undefined;
     const error = await this.#deliver(commandID, input).catch((cause: unknown) => this.#holdQueue(cause));
@@ -152,6 +164,7 @@ export class Chat {
   async halt(ending: 'interrupted' | AssistantError | null): Promise<void> {
     this.#pauseQueue();
     await this.agent.end(ending);
+    await this.checkpoints.settled;
     await this.log.flush();
   }
 
@@ -190,8 +203,10 @@ export class Chat {
     this.#isDelivering = true;
     try {
       const stopCount = this.#stopCount;
+      if (!this.agent.session) await this.agent.start();
+      if (queuedID !== null) await this.checkpoints.refresh();
       const session = this.agent.session ?? (await this.agent.start());
-      // The user may have stopped it, or taken it back, while the agent started.
+      // The user may have stopped it, or taken it back, meanwhile.
       if (queuedID !== null && (this.#stopCount !== stopCount || !this.#isQueued(queuedID))) return;
       await session.send(...input);
       this.#isLimitWaived = false;

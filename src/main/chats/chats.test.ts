@@ -80,6 +80,7 @@ async function setUp({ database = new Database(':memory:'), ...overrides } = {})
     isInTerminal: () => false,
     sessionNamed() {},
     agentExited() {},
+    checkpoints: { applies: () => false, take: async () => null },
     async prepare({ head }) {
       const session = Object.assign(new FakeSession(), { resumed: head.sessionInit?.agentSessionID });
       world.adjust(session);

@@ -13,7 +13,7 @@ import type { ChatSummary, ChatUpdate, PageRequest, Payload } from '../../preloa
 import { isAtWork } from '../../preload/needs-user.ts';
 import { UNDO_DELETE_MS } from '../../preload/undo.ts';
 import type { Journal } from '../journal/journal.ts';
-import type { Overview } from '../journal/store.ts';
+import type { Overview, TurnRange } from '../journal/store.ts';
 import { ChatLog } from './chat-log.ts';
 import { Chat, type ChatDependencies } from './chat.ts';
 
@@ -21,7 +21,7 @@ export interface ChatsDependencies extends Omit<ChatDependencies, 'storageError'
   readonly journal: Journal;
   isInSight(id: SessionID): boolean;
   /** Erases what is kept of a chat outside the journal. */
-  eraseFiles(id: SessionID): Promise<void>;
+  eraseFiles(id: SessionID, folder: string | undefined): Promise<void>;
 }
 
 interface ChatsEvents {
@@ -76,7 +76,7 @@ export class Chats extends EventEmitter<ChatsEvents> {
   }
 
   /** A chat in that folder that is still blank serves as the new one. */
-  async create(folder: string, agentKind: AgentKind): Promise<SessionID> {
+  async create(folder: string, agentKind: AgentKind, worktree?: ChatSummary['worktree']): Promise<SessionID> {
     for (const { id, title, activity, isArchived } of this.summaries.filter(
       (chat) => chat.folder === folder && chat.agentKind === agentKind,
     )) {
@@ -95,22 +95,23 @@ export class Chats extends EventEmitter<ChatsEvents> {
       await log.changeSummary({ updatedAt: Date.now() });
       return id;
     }
-    return this.add({ folder, agentKind, title: null, updatedAt: Date.now() });
+    return this.add({ folder, agentKind, worktree, title: null, updatedAt: Date.now() });
   }
 
   async add(
-    fields: Pick<ChatSummary, 'folder' | 'agentKind' | 'title' | 'updatedAt' | 'continuedFrom'>,
+    fields: Pick<ChatSummary, 'folder' | 'agentKind' | 'title' | 'updatedAt'> & Partial<ChatSummary>,
+    copyOf?: { chatID: SessionID; turns: TurnRange; head: ChatHead },
   ): Promise<SessionID> {
     const id = SessionID.parse(randomUUID());
     const summary: ChatSummary = {
-      ...fields,
-      id,
       activity: 'idle',
       isUnread: false,
       isPinned: false,
       isArchived: false,
+      ...fields,
+      id,
     };
-    await this.#journal.createChat(summary, JSON.stringify(EMPTY_HEAD));
+    await this.#journal.createChat(summary, JSON.stringify(copyOf?.head ?? EMPTY_HEAD), copyOf);
     this.#publish(summary);
     return id;
   }
@@ -242,10 +243,11 @@ export class Chats extends EventEmitter<ChatsEvents> {
 
   /** If this fails the chat stays marked, and the next launch tries again. */
   async #erase(id: SessionID): Promise<void> {
-    clearTimeout(this.#deleted.get(id)?.timer);
+    const deleted = this.#deleted.get(id);
+    clearTimeout(deleted?.timer);
     this.#deleted.delete(id);
     try {
-      await this.#dependencies.eraseFiles(id);
+      await this.#dependencies.eraseFiles(id, deleted?.summary.folder);
       await this.#journal.erase(id);
     } catch (error) {
       this.#storageFailed(error);

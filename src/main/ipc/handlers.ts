@@ -3,6 +3,8 @@ import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
 import type { SessionID } from '@parley/agent-chat';
 import { nativeTheme } from 'electron';
+import { projectOf, shareFiles } from '../../preload/folders.ts';
+import { isAtWork } from '../../preload/needs-user.ts';
 import type { Environment } from '../agents/environment.ts';
 import type { Chat } from '../chats/chat.ts';
 import { fullOutput } from '../files/full-output.ts';
@@ -10,6 +12,7 @@ import { listFiles } from '../files/list-files.ts';
 import { openFile, openLink } from '../files/open.ts';
 import { previewEdit } from '../files/preview-edit.ts';
 import { realFolder } from '../files/real-folder.ts';
+import { commitFiles } from '../git/commit.ts';
 import type { AppWindow } from '../window/app-window.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Handlers } from './serve.ts';
@@ -17,7 +20,7 @@ import type { Handlers } from './serve.ts';
 const PROMPTS_REMEMBERED = 200;
 
 export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Handlers, 'revealData'> {
-  const { chats, screens, terminals, search } = workspace;
+  const { chats, screens, terminals, search, changes, branching, worktrees } = workspace;
   const withChat =
     <Payload extends { chatID: SessionID }, Result>(
       act: (chat: Chat, payload: Payload) => Result | Promise<Result>,
@@ -46,8 +49,11 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
       const folder = await window.pickFolder();
       if (folder) await workspace.openFolder(folder);
     },
-    newChatBeside: ({ chatID }) => workspace.openFolder(workspace.folderOf(chatID)),
-    chooseAgent: ({ chatID, kind }) => workspace.chooseAgent(chatID, kind),
+    newChatBeside: withChat(({ log }) => workspace.openFolder(projectOf(log.summary))),
+    async chooseAgent({ chatID, kind: agentKind }) {
+      await workspace.replaceBlank(chatID, async () => ({ agentKind }));
+      await workspace.preferences.set('agentKind', agentKind);
+    },
     brief: ({ chatID }) => workspace.brief(chatID, null),
     handOff: ({ chatID, kind, brief }) => workspace.handOff(chatID, kind, brief),
     showChat: ({ chatID }) => workspace.noteShown(chatID),
@@ -139,9 +145,32 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
     prepareSearch: () => search.prepare(),
     search({ folder, ...asked }) {
       const chatIDs =
-        folder === null ? null : chats.summaries.flatMap((chat) => (chat.folder === folder ? chat.id : []));
+        folder === null
+          ? null
+          : chats.summaries.flatMap((chat) => (projectOf(chat) === folder ? chat.id : []));
       return search.search({ ...asked, chatIDs });
     },
+
+    changes: async ({ chatID, scope }) => JSON.stringify(await changes.list(chatID, scope)),
+    fileDiff: async ({ chatID, trees, paths }) => JSON.stringify(await changes.hunks(chatID, trees, paths)),
+    previewRestore: ({ chatID, target }) => changes.preview(chatID, target),
+    restore: ({ chatID, target, paths }) => changes.restore(chatID, target, paths),
+    commit: async ({ chatID, paths, message }) =>
+      commitFiles(await changes.repositoryOf(chatID), paths, message),
+    stopFolder: withChat(async ({ log }) => {
+      await screens.end(
+        ...chats.summaries.flatMap((chat) =>
+          shareFiles(log.summary, chat) ? (`agent/${chat.id}` as const) : [],
+        ),
+      );
+      await chats.haltWhere((chat) => isAtWork(chat) && shareFiles(log.summary, chat), null);
+    }),
+    rewind: ({ chatID, turnID }) => branching.rewind(chatID, turnID),
+    fork: async ({ chatID, turnID }) => workspace.reveal(await branching.fork(chatID, turnID)),
+    worktreeOffer: ({ chatID }) => worktrees.offer(chatID),
+    addWorktree: ({ chatID, branch, copied }) =>
+      workspace.replaceBlank(chatID, () => worktrees.add(chatID, branch, copied)),
+    removeWorktree: ({ chatID, mayLoseWork }) => worktrees.remove(chatID, mayLoseWork),
 
     openShell: ({ chatID }) => terminals.openShell(chatID),
     openAsTerminal: ({ chatID, command, mayEndWork }) =>

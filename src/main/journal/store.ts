@@ -1,12 +1,21 @@
+import type { TurnID } from '@parley/agent-chat';
 import { isTooLongToEdit, type SessionID, type Side } from '@parley/agent-chat';
 import type { ChatView } from '../../preload/chat-view.ts';
 import type { ChatSummary, JSONOf, Payload, Snapshot, StoredPage } from '../../preload/contract.ts';
 import type { OutlineEntry } from '../../preload/found.ts';
 import type { Batch, Body } from './batch.ts';
+import {
+  type Checkpoint,
+  copyTurns,
+  firstCheckpoint,
+  readCheckpoints,
+  readTurnPoint,
+  type TurnPoint,
+} from './branches.ts';
 import type { Database } from './database.ts';
 import { eraseChat, reclaimSpace } from './erasure.ts';
 import { END, followBranch, PAGE_SIZE, pageBefore, pageFrom } from './pages.ts';
-import { readBody } from './reader.ts';
+import { ChatReader, readBody } from './reader.ts';
 import {
   claimSession,
   progressField,
@@ -20,6 +29,12 @@ import {
 const PROMPT_OF_TURN = `(
   SELECT coalesce(json ->> '$.input[#-1].text', '') FROM (SELECT json FROM events WHERE chat = turns.chat AND turn = turns.key LIMIT 3)
   WHERE json LIKE '{"type":"userMessage"%')`;
+
+/** An end that is left out is the chat's own. */
+export interface TurnRange {
+  readonly first?: TurnID;
+  readonly last?: TurnID;
+}
 
 export interface Overview {
   readonly chats: readonly ChatSummary[];
@@ -54,12 +69,16 @@ export class JournalStore {
     this.#database.run('INSERT OR REPLACE INTO preferences VALUES (?, ?)', name, JSON.stringify(value));
   }
 
-  createChat(summary: ChatSummary, headJSON: string): void {
+  createChat(summary: ChatSummary, headJSON: string, copyOf?: { chatID: string; turns: TurnRange }): void {
     this.#database.transaction(() => {
       this.#database.run('INSERT INTO chats (id) VALUES (?)', summary.id);
       const { key } = this.#chat(summary.id);
       this.#setField(key, 'summary', JSON.stringify(summary));
       this.#setField(key, 'head', headJSON);
+      if (!copyOf) return;
+      const from = this.#chat(copyOf.chatID).key;
+      const { first, last } = copyOf.turns;
+      copyTurns(this.#database, from, key, first ? this.#turnKey(from, first) : 0, this.#turnKey(from, last));
     });
   }
 
@@ -197,6 +216,21 @@ export class JournalStore {
         this.#chat(chatID).key,
       ),
     );
+  }
+
+  /** Those of one turn, those from a turn on, or the first that was taken in a folder. */
+  checkpoints(
+    chatID: string,
+    which: { only: TurnID } | { from: TurnID } | { firstIn: string },
+  ): Checkpoint[] {
+    const { key } = this.#chat(chatID);
+    if ('firstIn' in which) return firstCheckpoint(this.#database, key, which.firstIn);
+    const first = this.#turnKey(key, 'only' in which ? which.only : which.from);
+    return readCheckpoints(this.#database, key, first, 'only' in which ? first : END);
+  }
+
+  turnPoint(chatID: string, turnID: TurnID): TurnPoint {
+    return readTurnPoint(new ChatReader(this.#database, chatID), turnID);
   }
 
   sources(): Sources {

@@ -1,6 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import type { TurnID } from '@parley/agent-chat';
+import type { ChangedFile } from '../../preload/changes.ts';
 import type { ChatSummary, ExportFormat } from '../../preload/contract.ts';
+import { knownEdits } from '../changes/known-edits.ts';
 import { briefOf } from '../export/brief.ts';
 import { jsonlOf } from '../export/jsonl.ts';
 import { markdownOf } from '../export/markdown.ts';
@@ -34,6 +36,10 @@ export class LibraryService {
 
   brief(summary: ChatSummary, lastTurnID: TurnID | null): string {
     return briefOf(summary, new ChatReader(this.#journal, summary.id), lastTurnID);
+  }
+
+  knownEdits({ id, folder }: ChatSummary, turnID: TurnID | null): ChangedFile[] {
+    return knownEdits(new ChatReader(this.#journal, id), folder, turnID);
   }
 
   export(summary: ChatSummary, format: ExportFormat, path: string): Promise<void> {

@@ -19,6 +19,8 @@ const Values = z.object({
   shownChatID: SessionID.nullable().default(null),
   /** The agent that the user last chose for a new chat. */
   agentKind: AgentKind.nullable().default(null),
+  /** By repository, the ignored files that the user last had copied into a worktree. */
+  copiedFiles: z.record(z.string(), z.array(z.string())).default({}),
   window: WindowState.nullable().default(null),
 });
 type Values = z.infer<typeof Values>;

@@ -9,6 +9,8 @@ import type { ChatSummary, ExportFormat, Push, Workspace as WorkspaceState } fro
 import type { OutlineEntry } from '../../preload/found.ts';
 import type { Settings } from '../../preload/settings.ts';
 import { checkAgentSettings, Launcher } from '../agents/launcher.ts';
+import { Changes } from '../changes/changes.ts';
+import { Snapshots } from '../changes/snapshots.ts';
 import { Chats } from '../chats/chats.ts';
 import type { DataFolder } from '../data-folder.ts';
 import { realFolder } from '../files/real-folder.ts';
@@ -20,10 +22,12 @@ import type { Search } from '../search/search.ts';
 import { ShellCommands } from '../shell/shell-commands.ts';
 import { Screens } from '../terminal/screens.ts';
 import type { Across } from '../workers/on-demand-worker.ts';
+import { Branching } from './branching.ts';
 import { openHistory } from './history.ts';
 import { Preferences } from './preferences.ts';
 import { Terminals } from './terminals.ts';
 import type { Threads } from './threads.ts';
+import { Worktrees } from './worktrees.ts';
 
 export interface WorkspaceDependencies {
   readonly folders: DataFolder;
@@ -44,6 +48,9 @@ export class Workspace {
   readonly terminals: Terminals;
   readonly library: Library;
   readonly search: Search;
+  readonly changes: Changes;
+  readonly branching: Branching;
+  readonly worktrees: Worktrees;
   readonly preferences: Preferences;
   readonly journal: Journal;
   readonly #dependencies: WorkspaceDependencies;
@@ -81,8 +88,13 @@ export class Workspace {
       .on('changed', (terminals) => this.#changed({ terminals }))
       .on('output', (id, data, isWhole) => push({ type: 'terminalOutput', id, data, isWhole }));
     this.shellCommands = new ShellCommands(folders.runs);
+    const snapshots = new Snapshots(folders.shadows, () => this.launcher.environment(), journal);
+    const isInTerminal = (id: SessionID): boolean => this.screens.has(`agent/${id}`);
+    const isTrusted = (folder: string): boolean => preferences.get('trustedFolders').includes(folder);
     this.chats = new Chats({
       journal,
+      checkpoints: snapshots,
+      agentMoved: (id, path) => void this.worktrees.follow(id, path).catch(logError),
       prepare: async (log, tap) => {
         await this.library.catchUp(log.summary.id, { isOver: true, isBeforeStart: true });
         const outline = log.head.configuration.isBehind
@@ -94,11 +106,15 @@ export class Workspace {
       },
       sessionNamed: (sessionID, chatID) => void this.library.claim(sessionID, chatID).catch(logError),
       agentExited: () => this.library.scan(),
-      isInTerminal: (id) => this.screens.has(`agent/${id}`),
-      isTrusted: (folder) => preferences.get('trustedFolders').includes(folder),
+      isInTerminal,
+      isTrusted,
       costLimitUSD: () => this.settings.costLimitUSD,
       isInSight: (id) => this.isInSight(id),
-      eraseFiles: async (id) => {
+      eraseFiles: async (id, folder) => {
+        // A repository that cannot be written to must not keep the chat's text from being erased.
+        await snapshots.erase(id).catch(logError);
+        if (folder && !this.chats.summaries.some((chat) => chat.folder === folder))
+          await snapshots.forget(folder);
         await Promise.all([
           rm(join(folders.rawStreams, id), { recursive: true, force: true }),
           this.search.erase(id),
@@ -125,6 +141,20 @@ export class Workspace {
       toast,
     });
     [this.library, this.search] = [library, search];
+    const shared = { chats: this.chats, journal, snapshots, isInTerminal };
+    this.changes = new Changes({
+      ...shared,
+      knownEdits: (id, turnID) =>
+        this.#readChat(id, (service, summary) => service.knownEdits(summary, turnID)),
+    });
+    this.branching = new Branching({ ...shared, library, brief: (id, turnID) => this.brief(id, turnID) });
+    this.worktrees = new Worktrees({
+      ...shared,
+      changes: this.changes,
+      preferences,
+      worktreesFolder: folders.worktrees,
+      setTrusted: (folder, isTrusted) => this.setTrusted(folder, isTrusted),
+    });
     this.terminals = new Terminals({
       screens: this.screens,
       chats: this.chats,
@@ -170,20 +200,20 @@ export class Workspace {
     await this.reveal(await this.chats.create(await realFolder(path), kind));
   }
 
-  /** Puts a chat with another agent in the place of a blank one, with its draft. */
-  async chooseAgent(id: SessionID, kind: AgentKind): Promise<void> {
+  /** Puts a chat with another agent, or in another folder, in the place of a blank one, with its draft. */
+  async replaceBlank(
+    id: SessionID,
+    change: () => Promise<Partial<Pick<ChatSummary, 'agentKind' | 'folder' | 'worktree'>>>,
+  ): Promise<void> {
     const { head, summary } = (await this.chats.get(id)).log;
     if (head.lastTurnID || head.queue.length > 0)
-      throw new Error('This chat has begun. Use “Continue with…” to change its agent.');
-    const chosen = await this.chats.create(summary.folder, agentOfKind(kind).profile.kind);
-    if (chosen === id) return;
-    await this.chats.saveView(chosen, await this.journal.view(id));
-    await Promise.all([
-      this.reveal(chosen),
-      this.preferences.set('agentKind', kind),
-      this.terminals.endOfChats(id),
-      this.chats.delete(id),
-    ]);
+      throw new Error('This chat has begun, so its agent and folder are settled.');
+    const { folder, agentKind, worktree } = { ...summary, ...(await change()) };
+    const next = await this.chats.create(folder, agentOfKind(agentKind).profile.kind, worktree);
+    if (next === id) return;
+    const { inputDraft, attachments } = await this.journal.view(id);
+    await this.chats.saveView(next, { inputDraft, attachments });
+    await Promise.all([this.reveal(next), this.terminals.endOfChats(id), this.chats.delete(id)]);
   }
 
   brief(id: SessionID, lastTurnID: TurnID | null): Promise<string> {
@@ -193,11 +223,12 @@ export class Workspace {
   async handOff(id: SessionID, kind: AgentKind, brief: string): Promise<void> {
     const from = await this.chats.get(id);
     from.checkCanRun();
-    const { folder, title } = from.log.summary;
+    const { folder, title, worktree } = from.log.summary;
     const next = await this.chats.get(
       await this.chats.add({
         folder,
         title,
+        worktree,
         agentKind: agentOfKind(kind).profile.kind,
         continuedFrom: id,
         updatedAt: Date.now(),

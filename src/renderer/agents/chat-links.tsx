@@ -1,23 +1,37 @@
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
-import { useChat } from '../chat/context.ts';
+import type { ChatSummary } from '../../preload/contract.ts';
+import { formatTime } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
-import { titleOf } from '../workspace/chat-order.ts';
-import { showChat, useWorkspace } from '../workspace/store.ts';
+import { byRecency, titleOf } from '../workspace/chat-order.ts';
+import { selectShownChat, showChat, useWorkspace } from '../workspace/store.ts';
 import styles from './agents.module.css';
 
-/** The chat that this one goes on from, and those that go on from it. */
-export function ChatLinks(): ReactNode {
-  const { id } = useChat();
-  const linked = useWorkspace(
-    useShallow(({ chats }) => {
-      const from = chats.find((chat) => chat.id === id)?.continuedFrom;
-      return chats.filter((chat) => chat.id === from || chat.continuedFrom === id);
-    }),
-  );
-  if (linked.length === 0) return null;
+/** Older ones are in the archive. */
+const MAX_LINKS = 4;
 
-  const { agents } = useWorkspace.getState();
+function labelOf(own: ChatSummary, other: ChatSummary): string {
+  const isSource = own.continuedFrom === other.id;
+  const { relation, updatedAt } = isSource ? own : other;
+  if (relation === 'rewind')
+    return isSource ? `Dropped from ${titleOf(other)}` : `Turns dropped at ${formatTime(updatedAt)}`;
+  if (relation === 'fork') return `${isSource ? 'Forked from' : 'Forked to'} ${titleOf(other)}`;
+  const agent = useWorkspace.getState().agents.find(({ kind }) => kind === other.agentKind);
+  return `Continued ${isSource ? 'from' : 'with'} ${agent?.name}: ${titleOf(other)}`;
+}
+
+/** The chat that this one comes from, and those that come from it. */
+export function ChatLinks(): ReactNode {
+  const own = useWorkspace(selectShownChat);
+  const linked = useWorkspace(
+    useShallow(({ chats }) =>
+      byRecency(
+        chats.filter((chat) => own && (chat.id === own.continuedFrom || chat.continuedFrom === own.id)),
+      ).slice(0, MAX_LINKS),
+    ),
+  );
+  if (!own || linked.length === 0) return null;
+
   return (
     <nav className={`${layout.column} ${styles.links}`} aria-label="Linked chats">
       {linked.map((chat) => (
@@ -25,11 +39,10 @@ export function ChatLinks(): ReactNode {
           key={chat.id}
           type="button"
           className={layout.truncated}
-          title={titleOf(chat)}
+          title={labelOf(own, chat)}
           onClick={() => showChat(chat.id)}
         >
-          {chat.continuedFrom === id ? 'Continued with' : 'Continued from'}{' '}
-          {agents.find(({ kind }) => kind === chat.agentKind)?.name}: {titleOf(chat)}
+          {labelOf(own, chat)}
         </button>
       ))}
     </nav>

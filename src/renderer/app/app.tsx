@@ -1,5 +1,6 @@
 import { DatabaseZap } from 'lucide-react';
 import { type ReactNode, useLayoutEffect } from 'react';
+import { useChanges } from '../changes/changes-store.ts';
 import { ChatPane, SidePanes } from '../chat/chat-pane.tsx';
 import { useShownChat } from '../chat/shown-chat.ts';
 import { Palette } from '../commands/palette.tsx';
@@ -24,6 +25,8 @@ import { TitleBar } from './title-bar.tsx';
 // The palette is not on demand: keys typed right after its shortcut must not land in the composer.
 const SettingsDialog = onDemand(() => import('../settings/settings-dialog.tsx'));
 const HandOffDialog = onDemand(() => import('../agents/hand-off-dialog.tsx'));
+const RewindDialog = onDemand(() => import('../changes/rewind-dialog.tsx'));
+const RestoreDialog = onDemand(() => import('../changes/restore-dialog.tsx'));
 const ChatMenu = onDemand(() => import('../sidebar/chat-menu.tsx'));
 
 export function App(): ReactNode {
@@ -33,7 +36,8 @@ export function App(): ReactNode {
 }
 
 function Workspace(): ReactNode {
-  const { dialog, chatMenu, isSidebarOpen } = usePanels();
+  const { dialog, chatMenu, isSidebarOpen, rewindTurnID } = usePanels();
+  const restore = useChanges(({ asking }) => asking);
   const { chat } = useShownChat();
   const textSize = useWorkspace(({ settings }) => settings.textSize);
   useLayoutEffect(() => {
@@ -47,14 +51,16 @@ function Workspace(): ReactNode {
       <main className={styles.main}>
         <TitleBar />
         <StorageAlert />
-        {chat ? <ChatPane key={chat.id} chat={chat} /> : <Welcome />}
+        {chat ? <ChatPane key={chat.id + chat.folder} chat={chat} /> : <Welcome />}
       </main>
-      {chat && <SidePanes key={chat.id} chat={chat} />}
+      {chat && <SidePanes key={chat.id + chat.folder} chat={chat} />}
       {dialog === 'palette' && <Palette />}
       {dialog === 'settings' && <SettingsDialog />}
       {dialog === 'search' && <SearchDialog />}
       {dialog === 'outline' && chat && <Outline chat={chat} />}
-      {dialog === 'handOff' && chat && <HandOffDialog chat={chat} />} <SignInDialog />
+      {dialog === 'handOff' && chat && <HandOffDialog chat={chat} />}{' '}
+      {chat && rewindTurnID && <RewindDialog key={chat.id} chat={chat} turnID={rewindTurnID} />}{' '}
+      {chat && restore && <RestoreDialog chat={chat} {...restore} />} <SignInDialog />
       <Confirmation />
       {chatMenu && <ChatMenu {...chatMenu} />}
       <Toasts />

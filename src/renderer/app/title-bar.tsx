@@ -1,7 +1,8 @@
 import type { SessionID } from '@parley/agent-chat';
-import { Ellipsis, PanelLeft, SquareTerminal } from 'lucide-react';
+import { Ellipsis, FileDiff, PanelLeft, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ChatSummary } from '../../preload/contract.ts';
+import { projectOf } from '../../preload/folders.ts';
 import { runCommand } from '../commands/run-command.ts';
 import { shortcutLabel } from '../commands/shortcuts.ts';
 import { tell } from '../ipc/tell.ts';
@@ -28,8 +29,18 @@ export function TitleBar(): ReactNode {
       ) : (
         <h1 className={layout.truncated}>{chat ? titleOf(chat) : 'Parley'}</h1>
       )}
-      <span className={styles.folder}>{chat && withTilde(homeFolder, chat.folder)}</span>
+      <span className={styles.folder} title={chat?.folder}>
+        {chat && withTilde(homeFolder, projectOf(chat))}
+        {chat?.worktree && ` · worktree ${chat.worktree.branch}`}
+      </span>
       {label && <span className={styles.label}>{label}</span>}
+      {chat && (
+        <IconButton
+          icon={FileDiff}
+          label="Show or hide changes"
+          onClick={() => runCommand('toggleChanges')}
+        />
+      )}{' '}
       {chat && <TerminalSwitch chatID={chat.id} />}
       {chat && (
         <IconButton

@@ -3,6 +3,8 @@ import { useStore } from 'zustand';
 import { AgentChoice } from '../agents/agent-choice.tsx';
 import { ChatLinks } from '../agents/chat-links.tsx';
 import { ApprovalPanel } from '../approvals/approval-panel.tsx';
+import { useChanges } from '../changes/changes-store.ts';
+import { WorktreeOffer } from '../changes/worktree-offer.tsx';
 import { Composer } from '../composer/composer.tsx';
 import { Queue } from '../composer/queue.tsx';
 import { RunningShellCommands } from '../composer/shell-commands.tsx';
@@ -40,13 +42,15 @@ export function ChatPane({ chat }: { chat: OpenChat }): ReactNode {
   );
 }
 
+const ChangesPane = onDemand(() => import('../changes/changes-pane.tsx'));
 const Inspector = onDemand(() => import('../inspector/inspector.tsx'));
 
 export function SidePanes({ chat }: { chat: OpenChat }): ReactNode {
   const isOpen = useStore(chat.store, ({ isStreamInspectorOpen }) => isStreamInspectorOpen);
+  const showsChanges = useChanges((changes) => changes.isOpen);
   return (
     <ChatContext value={chat}>
-      <ShellPane chatID={chat.id} />
+      {showsChanges && <ChangesPane />} <ShellPane chatID={chat.id} />
       {isOpen && <Inspector />}
     </ChatContext>
   );
@@ -69,7 +73,8 @@ function AttachedChat(): ReactNode {
       <AgentChoice
         value={chat.store.getState().agentKind}
         onChoose={(kind) => tell('chooseAgent', { chatID: chat.id, kind })}
-      />
+      />{' '}
+      <WorktreeOffer />
     </div>
   ) : (
     <TrustPrompt />

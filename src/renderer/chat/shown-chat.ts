@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { usePanels } from '../workspace/panels.ts';
 import { selectShownChat, useWorkspace } from '../workspace/store.ts';
 import { OpenChat } from './open-chat.ts';
 
@@ -8,7 +9,8 @@ export const useShownChat = create<{ chat: OpenChat | null }>(() => ({ chat: nul
 useWorkspace.subscribe((workspace) => {
   const summary = selectShownChat(workspace);
   const { chat } = useShownChat.getState();
-  if (summary?.id === chat?.id) return;
+  if (summary?.id === chat?.id && summary?.folder === chat?.folder) return;
+  usePanels.setState({ rewindTurnID: null });
   chat?.close();
   useShownChat.setState({ chat: summary ? new OpenChat(summary) : null });
 });

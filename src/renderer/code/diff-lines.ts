@@ -8,6 +8,7 @@ export interface DiffLine {
   readonly text: string;
   /** In the old file for a removed line, else in the new one. */
   readonly number: number | null;
+  readonly oldNumber: number | null;
   readonly followsGap: boolean;
   /** The line that this one replaces, or is replaced by. */
   counterpart?: DiffLine;
@@ -18,13 +19,14 @@ export function diffLines(hunks: readonly DiffHunk[]): DiffLine[] {
     let [oldNumber, newNumber] = [oldStart ?? 0, newStart ?? 0];
     const own = lines.flatMap((line, index) => {
       const sign = line.charAt(0);
-      const number = sign === '-' ? oldNumber : newNumber;
+      const [number, numberBefore] = [sign === '-' ? oldNumber : newNumber, oldNumber];
       if (sign !== '+') oldNumber++;
       if (sign !== '-') newNumber++;
       return cutLongLine(revealInvisible(line.slice(1).replace(/\r$/, ''))).map((text, piece) => ({
         sign,
         text,
         number: newStart === null || piece > 0 ? null : number,
+        oldNumber: newStart === null || piece > 0 ? null : numberBefore,
         followsGap: hunkIndex > 0 && index === 0 && piece === 0,
       }));
     });
@@ -69,10 +71,4 @@ export function stretchesOf({
         to: (from += value.length),
         isChanged: added || removed,
       }));
-}
-
-export function countChanges(hunks: readonly DiffHunk[]): { added: number; removed: number } {
-  const count = (sign: string): number =>
-    hunks.reduce((sum, { lines }) => sum + lines.filter((line) => line.startsWith(sign)).length, 0);
-  return { added: count('+'), removed: count('-') };
 }

@@ -10,11 +10,14 @@ import { languageOfPath } from './lines.ts';
 
 const SIGNS: Record<string, string> = { '+': '+', '-': '−' };
 
+export interface PlacedLine {
+  readonly line: DiffLine;
+  readonly source: CodeSource;
+  readonly index: number;
+}
+
 /** Each side is coloured as a text of its own: together, a changed line that opens a string or comment would open it twice. */
-function placeLines(
-  lines: readonly DiffLine[],
-  language: string,
-): { line: DiffLine; source: CodeSource; index: number }[] {
+export function placeLines(lines: readonly DiffLine[], language: string): PlacedLine[] {
   const side = () => ({ language, lines: [] as string[], isOpen: false });
   const [before, after] = [side(), side()];
   return lines.map((line) => {
@@ -36,12 +39,14 @@ export function DiffView({
   if (lines.length === 0) return <div className={`${styles.lines} ${styles.line}`}>No change.</div>;
   return (
     <LineList lines={lines} isWhole={isWhole} gutterCharacters={digits + 3}>
-      {(index) => (placed[index] ? <Line key={index} {...placed[index]} /> : <Fragment key={index} />)}
+      {(index) =>
+        placed[index] ? <DiffLineView key={index} {...placed[index]} /> : <Fragment key={index} />
+      }
     </LineList>
   );
 }
 
-function Line({ line, source, index }: { line: DiffLine; source: CodeSource; index: number }): ReactNode {
+export function DiffLineView({ line, source, index }: PlacedLine): ReactNode {
   const runs = useColours(source, index, index + 1)[index];
   const stretches = useMemo(() => stretchesOf(line), [line]);
   return (

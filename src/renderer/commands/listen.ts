@@ -1,3 +1,4 @@
+import { hasWork } from '@parley/agent-chat';
 import { COMMAND_LIST, type CommandID } from '../../preload/commands.ts';
 import { useShownChat } from '../chat/shown-chat.ts';
 import { closeFind, useFind } from '../find/find-store.ts';
@@ -16,8 +17,12 @@ const REPEATABLE = new Set<CommandID>([
   'smallerText',
 ]);
 
+const DOUBLE_PRESS_MS = 600;
+let lastIdleEscapeAt = -Infinity;
+
 /** Esc is also pressed just to leave a place, so it stops a turn but never the background tasks that outlive one. */
-function meaningOfEscape(target: Element): CommandID | undefined {
+function meaningOfEscape({ target: pressedIn, timeStamp, repeat }: KeyboardEvent): CommandID | undefined {
+  const target = pressedIn as Element;
   if (target.closest('[role=menu]') || document.querySelector('dialog[open]')) return undefined;
   if (useFind.getState().chatID) {
     closeFind();
@@ -25,6 +30,11 @@ function meaningOfEscape(target: Element): CommandID | undefined {
   }
   if (target.closest('aside, form')) return 'focusComposer';
   const state = useShownChat.getState().chat?.store.getState();
+  // Pressing twice to be sure that a turn stops must not offer to rewind it.
+  const isIdle = state && !hasWork(state) && state.inputDraft === '' && !repeat;
+  const isSecond = isIdle && timeStamp - lastIdleEscapeAt < DOUBLE_PRESS_MS;
+  lastIdleEscapeAt = isIdle && !isSecond ? timeStamp : -Infinity;
+  if (isSecond) return 'editLastPrompt';
   return state?.openTurn || state?.backgroundTasks.length === 0 ? 'stop' : undefined;
 }
 
@@ -38,7 +48,7 @@ export function listenForCommands(): void {
     if (event.defaultPrevented || event.isComposing) return;
     const id =
       event.key === 'Escape'
-        ? meaningOfEscape(event.target as Element)
+        ? meaningOfEscape(event)
         : COMMAND_LIST.find(([, { shortcut }]) => shortcut && matchesShortcut(event, shortcut))?.[0];
     if (!id || !useLoading.getState().isLoaded) return;
     // This also keeps the native menu from running the command a second time.

@@ -1,7 +1,9 @@
+import { promptOf } from '@parley/agent-chat';
 import type { CommandID } from '../../preload/commands.ts';
 import type { ChatSummary } from '../../preload/contract.ts';
 import { hasCapability } from '../agents/capabilities.ts';
 import { REQUEST_ID } from '../approvals/approval-panel.tsx';
+import { useChanges } from '../changes/changes-store.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { useShownChat } from '../chat/shown-chat.ts';
 import { focusComposer } from '../composer/focus.ts';
@@ -56,6 +58,12 @@ const ACTIONS: Record<CommandID, () => void> = {
   handOff: onOpenChat(
     ({ store }) => store.getState().lastTurnID && usePanels.setState({ dialog: 'handOff' }),
   ),
+  toggleChanges: () => useChanges.setState(({ isOpen }) => ({ isOpen: !isOpen, scope: null })),
+  editLastPrompt: onOpenChat(({ store }) => {
+    const state = store.getState();
+    const turn = [...state.turns].findLast((each) => promptOf(state, each).length > 0);
+    if (turn) usePanels.setState({ rewindTurnID: turn.id });
+  }),
   toggleShell: onShownChat(({ id }) => toggleShell(id)),
   openAsTerminal: onShownChat(({ id }) => openAsTerminal(id)),
   openAsChat: onShownChat(({ id }) => openAsChat(id)),

@@ -1,12 +1,13 @@
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { useChat, useChatState } from '../chat/context.ts';
 import { usePanels } from '../workspace/panels.ts';
-import { useAgentProfile, useWorkspace } from '../workspace/store.ts';
+import { useAgentProfile } from '../workspace/store.ts';
 import { Chips } from './chips.tsx';
 import styles from './composer.module.css';
 import { COMPOSER_ID } from './focus.ts';
 import { prepareFiles } from './mentions/find-files.ts';
 import { cycleMode } from './options.tsx';
+import { isSendKey } from './send-key.ts';
 import { submitDraft } from './submit.ts';
 import { Suggestions, SUGGESTIONS_ID } from './suggestions.tsx';
 import { Toolbar } from './toolbar.tsx';
@@ -38,11 +39,11 @@ export function Composer(): ReactNode {
     field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
   }, [isRenaming]);
 
-  function onOwnKey({ key, shiftKey, altKey, metaKey, ctrlKey, repeat }: KeyboardEvent): boolean {
-    const isSendKey = useWorkspace.getState().settings.sendKey === 'enter' || metaKey || ctrlKey;
+  function onOwnKey(event: KeyboardEvent): boolean {
+    const { key, shiftKey, repeat } = event;
     // With a request above, going back to it is what the key is pressed for.
     if (key === 'Tab' && shiftKey && !repeat && !chat.store.getState().pendingApproval) cycleMode(chat);
-    else if (key === 'Enter' && !shiftKey && !altKey && isSendKey) submitDraft(chat, 'sendMessage');
+    else if (isSendKey(event)) submitDraft(chat, 'sendMessage');
     else return false;
     return true;
   }

@@ -1,4 +1,4 @@
-import type { QueuedMessage } from '@parley/agent-chat';
+import { isQueueMoving, type QueuedMessage } from '@parley/agent-chat';
 import { CornerDownRight, Pencil, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useChat, useChatState } from '../chat/context.ts';
@@ -19,6 +19,9 @@ export function Queue(): ReactNode {
   const { id: chatID, dispatch } = useChat();
   const queue = useChatState((state) => state.queue);
   const isPaused = useChatState(({ isQueuePaused }) => isQueuePaused);
+  const isLeaving = useChatState(
+    (state) => isQueueMoving(state) && !state.openTurn && state.queue.length === 1,
+  );
   if (queue.length === 0) return null;
 
   async function edit({ id, input }: QueuedMessage): Promise<void> {
@@ -27,7 +30,7 @@ export function Queue(): ReactNode {
   }
 
   return (
-    <ul className={styles.queue} aria-label="Queue">
+    <ul className={styles.queue} data-leaving={isLeaving} aria-label="Queue">
       {queue.map((message, index) => (
         <li key={message.id} className={styles.queued}>
           <CornerDownRight />

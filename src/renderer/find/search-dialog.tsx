@@ -1,6 +1,7 @@
 import { PASSAGE_KINDS, type PassageKind } from '@parley/agent-chat';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import { create } from 'zustand';
+import { projectOf } from '../../preload/folders.ts';
 import { tell } from '../ipc/tell.ts';
 import { baseName, countOf, formatTime } from '../ui/format.ts';
 import { byRecency, titleOf } from '../workspace/chat-order.ts';
@@ -32,7 +33,7 @@ export function SearchDialog(): ReactNode {
   const question = useQuestion();
   const { chats, importProgress, indexProgress } = useWorkspace();
   const byID = useMemo(() => new Map(chats.map((chat) => [chat.id, chat])), [chats]);
-  const folders = useMemo(() => [...new Set(byRecency(chats).map(({ folder }) => folder))], [chats]);
+  const folders = useMemo(() => [...new Set(byRecency(chats).map(projectOf))], [chats]);
   const results = useSearch(question);
   const hits = results?.hits.filter(({ chatID }) => byID.has(chatID)) ?? [];
   useEffect(() => tell('prepareSearch', {}), []);

@@ -2,7 +2,8 @@ import { Menu } from '@base-ui/react/menu';
 import type { SessionID } from '@parley/agent-chat';
 import type { ReactNode } from 'react';
 import { hasCapability } from '../agents/capabilities.ts';
-import { tell } from '../ipc/tell.ts';
+import { removeWorktree } from '../changes/remove-worktree.ts';
+import { reportFailure, tell } from '../ipc/tell.ts';
 import { openAsTerminal } from '../terminal/terminal-actions.ts';
 import { deleteChat, startRenaming, toggleArchived, togglePinned } from '../workspace/chat-actions.ts';
 import { usePanels } from '../workspace/panels.ts';
@@ -56,6 +57,11 @@ export default function ChatMenu({ chatID, anchor }: { chatID: SessionID; anchor
             <Menu.Item onClick={() => tell('exportChat', { chatID, format: 'jsonl' })}>
               Export as JSONL…
             </Menu.Item>
+            {chat.worktree && (
+              <Menu.Item onClick={() => void removeWorktree(chatID).catch(reportFailure)}>
+                Remove Worktree
+              </Menu.Item>
+            )}{' '}
             <Menu.Item onClick={() => deleteChat(chat)}>Delete</Menu.Item>
           </Menu.Popup>
         </Menu.Positioner>

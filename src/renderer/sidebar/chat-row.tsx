@@ -1,4 +1,4 @@
-import { Circle, CircleAlert, Hand, SquareTerminal, Unplug } from 'lucide-react';
+import { Circle, CircleAlert, GitBranch, Hand, SquareTerminal, Unplug } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { ChatSummary } from '../../preload/contract.ts';
 import { useIsTerminalOpen } from '../terminal/terminal-actions.ts';
@@ -45,7 +45,13 @@ export const ChatRow = memo(function ChatRow({ chat }: { chat: ChatSummary }): R
         });
       }}
     >
-      <span className={styles.title}>{titleOf(chat)}</span>
+      <span className={styles.title}>{titleOf(chat)}</span>{' '}
+      {chat.worktree && (
+        <small className={styles.branch}>
+          <GitBranch />
+          <span>{chat.worktree.branch.replace(/^parley\//, '')}</span>
+        </small>
+      )}
       {mark && (
         <>
           {mark.icon}

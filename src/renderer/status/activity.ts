@@ -62,7 +62,7 @@ export function activityOf(state: AgentChatState, folder: string): Activity {
       call.status.type === 'inProgress' ? call.status.startedAt : activitySince,
     );
   }
-  if (isQueueMoving(state)) return working(STARTING);
+  if (isQueueMoving(state)) return working(state.isTerminated || !state.lastTurnID ? STARTING : 'Sending');
   if (backgroundTasks.length > 0)
     return working(`${countOf(backgroundTasks.length, 'background task')} running`);
   if (isWorkingElsewhere(state)) return working('Working outside Parley');

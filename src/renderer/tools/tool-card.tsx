@@ -1,4 +1,11 @@
-import { outputOf, type ToolCall, type ToolCallID, type ToolDetail, type ToolKind } from '@parley/agent-chat';
+import {
+  countChanges,
+  outputOf,
+  type ToolCall,
+  type ToolCallID,
+  type ToolDetail,
+  type ToolKind,
+} from '@parley/agent-chat';
 import {
   Ban,
   Bot,
@@ -18,7 +25,8 @@ import {
 } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { useChat, useChatState } from '../chat/context.ts';
-import { countChanges } from '../code/diff-lines.ts';
+
+import { LineCounts } from '../code/line-counts.tsx';
 import { Clock } from '../ui/clock.tsx';
 import { countOf, formatDuration, formatSeconds } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
@@ -145,11 +153,5 @@ function Outcome({ call: { status, progress, isBackground, partialInput } }: { c
   const found = status.output.places ?? status.output.links;
   if (found) return <span>· {countOf(found.length, 'result')}</span>;
   if (!status.output.hunks) return time;
-  const { added, removed } = countChanges(status.output.hunks);
-  return (
-    <>
-      <span className={styles.good}>+{added}</span>{' '}
-      {removed > 0 && <span className={styles.bad}>−{removed}</span>}
-    </>
-  );
+  return <LineCounts {...countChanges(status.output.hunks)} />;
 }

@@ -9,12 +9,19 @@ export const textOfMessage = (message: AgentMessage | undefined): string =>
   message?.content.flatMap((segment) => (segment.type === 'text' ? segment.text : [])).join('\n\n') ?? '';
 
 /** A message's time and Copy, which show on hover or focus and take no room. */
-export function HoverActions({ messageID }: { messageID: MessageID }): ReactNode {
+export function HoverActions({
+  messageID,
+  children,
+}: {
+  messageID: MessageID;
+  children?: ReactNode;
+}): ReactNode {
   const { store } = useChat();
   const createdAt = useChatState(({ transcript }) => transcript.get(messageID)?.createdAt);
   return (
     <div className={styles.hoverActions}>
       {createdAt !== undefined && <time>{formatTime(createdAt)}</time>}
+      {children}{' '}
       <CopyButton
         label="Copy text"
         getText={() => textOfMessage(store.getState().transcript.get(messageID))}

@@ -1,5 +1,5 @@
 import type { ChatContent, MessageID, SessionResult, TurnID } from '@parley/agent-chat';
-import { countOf, formatCost, formatDuration, formatTokens } from '../ui/format.ts';
+import { formatCost, formatDuration, formatTokens } from '../ui/format.ts';
 
 /** Files that the turn's edit tools changed, its subagents' included. What a command changed is not known here. */
 export function editedFiles({ turns, transcript, toolCalls }: ChatContent, turnID: TurnID): string[] {
@@ -22,7 +22,7 @@ export function editedFiles({ turns, transcript, toolCalls }: ChatContent, turnI
 export function receiptOf(
   { usage, turnCostUSD }: SessionResult,
   durationMs: number,
-  fileCount: number,
+
   showsCost: boolean,
 ): string {
   const input = usage ? usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens : 0;
@@ -37,7 +37,6 @@ export function receiptOf(
       input > 0 &&
       `${formatTokens(input)} tokens in${cached}, ${formatTokens(usage.outputTokens)} out`,
     showsCost && turnCostUSD && `≈ ${formatCost(turnCostUSD)}`,
-    fileCount > 0 && `${countOf(fileCount, 'file')} edited`,
   ]
     .filter(Boolean)
     .join(' · ');

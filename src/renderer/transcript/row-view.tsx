@@ -37,7 +37,7 @@ export const RowView = memo(function RowView({ row }: { row: Row }): ReactNode {
 function contentOf(row: Row): ReactNode {
   switch (row.type) {
     case 'prompt':
-      return <Prompt message={row.message} />;
+      return <Prompt message={row.message} turnID={row.turnID} />;
     case 'markdown':
       return (
         <div>

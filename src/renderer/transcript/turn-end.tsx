@@ -1,9 +1,13 @@
 import { isQueueMoving, lastPrompt, type SessionResult, type TurnID } from '@parley/agent-chat';
-import { CircleStop, Unplug } from 'lucide-react';
+import { CircleStop, GitFork, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useCapability } from '../agents/capabilities.ts';
+import { showChanges } from '../changes/changes-store.ts';
 import { useChat, useChatState } from '../chat/context.ts';
+import { tell } from '../ipc/tell.ts';
 import { Problem } from '../status/problem.tsx';
-import { relativeTo } from '../ui/format.ts';
+import { IconButton } from '../ui/button.tsx';
+import { countOf, relativeTo } from '../ui/format.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { editedFiles, receiptOf } from './receipt.ts';
 import styles from './transcript.module.css';
@@ -17,7 +21,9 @@ export function TurnEnd({
   result: SessionResult;
   at: number;
 }): ReactNode {
-  const { dispatch, store, folder } = useChat();
+  const { id: chatID, dispatch, store, folder } = useChat();
+  const changedFiles = useChatState(({ turns }) => turns.get(turnID)?.changedFiles);
+  const canRewind = useCapability('rewind');
   const isLatest = useChatState((state) => state.lastTurnID === turnID && !isQueueMoving(state));
   const startedAt = useChatState(({ turns }) => turns.get(turnID)?.startedAt ?? at);
   const isMetered = useChatState(({ configuration }) => configuration.billing !== 'subscription');
@@ -27,8 +33,29 @@ export function TurnEnd({
   useChatState(({ backgroundTasks }) => backgroundTasks.length);
   const isWhole = useChatState(({ turns, unplaced }) => !unplaced || turns.at(0)?.id !== turnID);
   const files = isWhole ? editedFiles(store.getState(), turnID) : [];
-  const text = receiptOf(result, at - startedAt, files.length, isMetered);
-  const receipt = <span title={files.map((path) => relativeTo(folder, path)).join('\n')}>{text}</span>;
+  const text = receiptOf(result, at - startedAt, isMetered);
+  const count = changedFiles ?? files.length;
+  const actions = (
+    <>
+      {count > 0 && (
+        <button
+          type="button"
+          className={styles.changes}
+          title={files.map((path) => relativeTo(folder, path)).join('\n')}
+          onClick={() => showChanges({ type: 'turn', turnID })}
+        >
+          {countOf(count, 'file')} {changedFiles === undefined ? 'edited' : 'changed'}
+        </button>
+      )}
+      <span className={styles.onHover}>
+        <IconButton
+          icon={GitFork}
+          label={canRewind ? 'Fork from here' : 'Fork from a brief of the turns so far'}
+          onClick={({ detail }) => detail < 2 && tell('fork', { chatID, turnID })}
+        />
+      </span>
+    </>
+  );
 
   if (error) {
     const canResend = isLatest && canSave && lastPrompt(store.getState()).length > 0;
@@ -39,25 +66,26 @@ export function TurnEnd({
           retry={
             canResend ? { label: 'Try again', run: () => dispatch({ type: 'resendLastPrompt' }) } : undefined
           }
-        />
+        />{' '}
+        <div className={styles.remark}>{actions}</div>
       </div>
     );
   }
   if (outcome === 'interrupted')
     return (
       <div className={styles.remark}>
-        <Unplug /> Interrupted when Parley closed.{isLatest && ' Send a message to go on.'}
+        <Unplug /> Interrupted when Parley closed.{isLatest && ' Send a message to go on.'} {actions}
       </div>
     );
   if (outcome === 'stopped')
     return (
       <div className={styles.remark}>
-        <CircleStop />{' '}
-        <span>
-          Stopped{text && ' · '}
-          {receipt}
-        </span>
+        <CircleStop /> <span>Stopped{text && ` · ${text}`}</span> {actions}
       </div>
     );
-  return <div className={styles.remark}>{receipt}</div>;
+  return (
+    <div className={styles.remark}>
+      {text && <span>{text}</span>} {actions}
+    </div>
+  );
 }

@@ -25,6 +25,12 @@ export function formatTokens(tokens: number): string {
 export const countOf = (count: number, one: string, many = `${one}s`): string =>
   `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 
+const MAX_NAMED = 5;
+
+export const nameSome = (names: readonly string[]): string =>
+  names.slice(0, MAX_NAMED).join(', ') +
+  (names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '');
+
 let timeFormats: { time: Intl.DateTimeFormat; dayAndTime: Intl.DateTimeFormat } | undefined;
 
 /** The time, and the day too unless it is today. */

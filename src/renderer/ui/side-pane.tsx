@@ -6,13 +6,14 @@ import styles from './side-pane.module.css';
 interface Props {
   readonly title: string;
   readonly actions?: ReactNode;
+  readonly isWide?: boolean;
   readonly onClose: () => void;
   readonly children: ReactNode;
 }
 
-export function SidePane({ title, actions, onClose, children }: Props): ReactNode {
+export function SidePane({ title, actions, isWide, onClose, children }: Props): ReactNode {
   return (
-    <aside className={styles.pane} aria-label={title}>
+    <aside className={styles.pane} data-wide={isWide} aria-label={title}>
       <div className={styles.bar}>
         <h2>{title}</h2>
         {actions}

@@ -1,4 +1,5 @@
 import type { ChatSummary } from '../../preload/contract.ts';
+import { projectOf } from '../../preload/folders.ts';
 
 export interface ChatGroup {
   readonly kind: 'pinned' | 'project' | 'archived';
@@ -19,7 +20,7 @@ export function groupChats(chats: readonly ChatSummary[], showsArchived: boolean
   const { pinned = [], project = [], archived = [] } = Object.groupBy(byRecency(chats), kindOf);
   const groups: ChatGroup[] = [
     { kind: 'pinned', key: 'Pinned', chats: pinned },
-    ...[...Map.groupBy(project, ({ folder }) => folder)].map(([key, own]) => ({
+    ...[...Map.groupBy(project, projectOf)].map(([key, own]) => ({
       kind: 'project' as const,
       key,
       chats: own,

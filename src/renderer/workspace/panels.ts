@@ -1,10 +1,13 @@
-import type { SessionID } from '@parley/agent-chat';
+import type { TurnID } from '@parley/agent-chat';
+import { type SessionID } from '@parley/agent-chat';
 import { create } from 'zustand';
 
 interface Panels {
   readonly dialog: 'palette' | 'settings' | 'search' | 'outline' | 'handOff' | null;
   /** The chats whose shell runs on out of sight. */
   readonly hiddenShells: readonly SessionID[];
+  /** The turn that the user is about to go back to. */
+  readonly rewindTurnID: TurnID | null;
   readonly isSidebarOpen: boolean;
   readonly showsArchived: boolean;
   readonly isRenaming: boolean;
@@ -18,6 +21,7 @@ export const narrowWindow = matchMedia('(width < 720px)');
 export const usePanels = create<Panels>(() => ({
   dialog: null,
   hiddenShells: [],
+  rewindTurnID: null,
   isSidebarOpen: !narrowWindow.matches,
   showsArchived: false,
   isRenaming: false,

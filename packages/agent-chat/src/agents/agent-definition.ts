@@ -70,6 +70,8 @@ export interface AgentDefinition {
   readonly signInCheckArguments: readonly string[] | null;
   readonly signInArguments: readonly string[];
   readonly savedTranscripts?: SavedTranscripts;
+  /** A turn's id serves as `forkAt` too, for a turn that had no reply. */
+  readonly knowsTurnsByPrompt?: boolean;
   launch(options: LaunchOptions): Invocation;
   /** The agent's own terminal UI, which begins by running `command`. */
   launchTerminal?(options: LaunchOptions, command: string | null): Invocation;

@@ -7,6 +7,7 @@ import { AssistantError } from './assistant-error.ts';
 import { BackgroundTask } from './background-task.ts';
 import { Citation } from './citation.ts';
 import { CompactBoundary } from './compact-boundary.ts';
+import { FolderSnapshot } from './folder-snapshot.ts';
 import { JSONValue } from './json-value.ts';
 import { MessageID } from './message-id.ts';
 import { MessageRole } from './message-role.ts';
@@ -114,6 +115,15 @@ export const AgentStreamEvent = z
     event('contextUsage', { usedTokens: z.number() }),
 
     event('compactBoundary', { boundary: CompactBoundary }),
+
+    // The folder, which the chat's owner snapshots
+    event('checkpoint', {
+      when: z.enum(['before', 'after']),
+      snapshot: FolderSnapshot,
+      changedFiles: z.number().nullable(),
+    }),
+    // The agent works somewhere else from now on.
+    event('folderChanged', { path: z.string() }),
 
     // The queue, which the chat's owner keeps
     event('messageQueued', { message: QueuedMessage }),

@@ -19,6 +19,8 @@ export interface Turn {
   readonly origin: 'user' | 'agent';
   readonly agentSessionID: AgentSessionID | null;
   readonly startedAt: number;
+  /** How many files of the folder changed during it, once a checkpoint has told. */
+  readonly changedFiles?: number;
   /** Only ever appended to. A subagent's messages hang off its tool call instead. */
   readonly entries: List<TurnEntry>;
 }
@@ -98,6 +100,12 @@ function changeInTurn(
       return {
         turns: content.turns.update(turn.id, () => ({ ...turn, agentSessionID: event.info.agentSessionID })),
       };
+    case 'checkpoint': {
+      const { changedFiles } = event;
+      return changedFiles === null
+        ? null
+        : { turns: content.turns.update(turn.id, () => ({ ...turn, changedFiles })) };
+    }
     case 'userMessage':
       return {
         transcript: content.transcript.append(userMessage(event)),

@@ -1,4 +1,5 @@
 import type { AgentInput } from '../model/index.ts';
+import type { Turn } from './content.ts';
 import { type AgentChatState, lastTurn } from './state.ts';
 
 type Draft = Pick<AgentChatState, 'inputDraft' | 'attachments'>;
@@ -23,10 +24,11 @@ export function restoreDraft({ inputDraft, attachments }: Draft, input: readonly
   };
 }
 
-/** The prompt that began the last turn. Empty if the agent began it. */
-export function lastPrompt(state: AgentChatState): AgentInput[] {
-  const { transcript } = state;
-  const first = lastTurn(state)?.entries.first();
+export const lastPrompt = (state: AgentChatState): AgentInput[] => promptOf(state, lastTurn(state));
+
+/** The prompt that began a turn. Empty if the agent began it. */
+export function promptOf({ transcript }: AgentChatState, turn: Turn | undefined): AgentInput[] {
+  const first = turn?.entries.first();
   const message = first?.type === 'message' ? transcript.get(first.messageID) : undefined;
   if (message?.role !== 'user') return [];
   return message.content.flatMap((segment): AgentInput[] => {

@@ -89,7 +89,7 @@ function changeFor(head: ChatHead, event: AgentStreamEvent): HeadChange {
         failure: event.error ? { error: event.error, turnID: null } : head.failure,
       };
     case 'rewound':
-      return { lastTurnID: event.toTurnID, failure: null };
+      return { lastTurnID: event.toTurnID, failure: null, sessionResult: null };
     case 'turnStarted':
       return event.isImported
         ? { lastTurnID: event.turnID, failure: null, sessionResult: null }
@@ -154,6 +154,8 @@ function changeFor(head: ChatHead, event: AgentStreamEvent): HeadChange {
     case 'toolCallProgress':
     case 'toolCallCompleted':
     case 'toolCallFailed':
+    case 'checkpoint':
+    case 'folderChanged':
     case 'notice':
       return null;
   }

@@ -76,6 +76,18 @@ const SAMPLES: { readonly [Type in EventType]: Omit<EventOf<Type>, 'type' | 'at'
   plan: { entries: [{ id: '1', text: 'Test', status: 'pending' }] },
   planEntryChanged: { id: '1', text: null, status: 'completed' },
   sessionLost: {},
+  checkpoint: {
+    when: 'after',
+    snapshot: {
+      folder: '/project',
+      repository: '/project/.git',
+      tree: '0'.repeat(40),
+      skipped: [],
+      modes: {},
+    },
+    changedFiles: 2,
+  },
+  folderChanged: { path: '/worktree' },
   rewound: { toTurnID: turnID },
   apiRetry: { retry: { attempt: 1, maxAttempts: 10, retryAt: 500, reason: 'overloaded', httpStatus: 529 } },
   rateLimitStatus: { info: { status: 'warning', window: '5-hour', resetsAt: 9000, utilization: 0.9 } },

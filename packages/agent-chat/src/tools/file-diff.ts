@@ -65,3 +65,9 @@ export function diffOfChange(change: FileChange, currentText: string | null): Di
     .flatMap(({ oldText, newText }) => diffTexts(oldText, newText))
     .map(({ lines }) => ({ oldStart: null, newStart: null, lines }));
 }
+
+export function countChanges(hunks: readonly DiffHunk[]): { added: number; removed: number } {
+  const count = (sign: string): number =>
+    hunks.reduce((sum, { lines }) => sum + lines.filter((line) => line.startsWith(sign)).length, 0);
+  return { added: count('+'), removed: count('-') };
+}

@@ -9,8 +9,8 @@ import type { CallFields } from './wire.ts';
 export interface AcpCall {
   fields: CallFields;
   readonly first: WrittenCall;
-  /** One for each file that it edits, or else one. Empty until its input is known. */
-  cards: { readonly call: WrittenCall; readonly detail: ToolDetail }[];
+  /** One for each file that it edits, or else one. Empty until its input is known. All but the first get their cards at its end. */
+  details: ToolDetail[];
   printed: string;
   isDenied: boolean;
   isOver: boolean;
@@ -62,7 +62,7 @@ export class AcpCalls {
     const call = this.#calls.get(fields.toolCallId) ?? {
       fields,
       first: this.#writer.startCall(fields.title || 'a tool', kindOfCall(fields)),
-      cards: [],
+      details: [],
       printed: '',
       isDenied: false,
       isOver: false,
@@ -76,16 +76,13 @@ export class AcpCalls {
   }
 
   #describe(call: AcpCall, areSnippets: boolean): void {
-    if (call.cards.length > 0) return;
+    if (call.details.length > 0) return;
     const { fields, first } = call;
-    const edits = editsOf(fields, areSnippets);
-    call.cards = (edits.length > 0 ? edits : [detailOfCall(fields)]).map((detail, index) => {
-      const written = index === 0 ? first : this.#writer.startCall('Edit', 'edit');
-      this.#writer.describeCall(written, {
-        input: detail.type === 'edit' ? { path: detail.path } : (fields.rawInput ?? {}),
-        detail,
-      });
-      return { call: written, detail };
+    const [detail = detailOfCall(fields), ...others] = editsOf(fields, areSnippets);
+    call.details = [detail, ...others];
+    this.#writer.describeCall(first, {
+      input: detail.type === 'edit' ? {} : (fields.rawInput ?? {}),
+      detail,
     });
   }
 
@@ -108,7 +105,9 @@ export class AcpCalls {
         ? 'stopped'
         : (fields.status === 'failed' || exitCode !== undefined) && 'error';
     const tasks = kind ? undefined : todosOf(fields);
-    for (const { call: written, detail } of call.cards) {
+    for (const [index, detail] of call.details.entries()) {
+      const written =
+        index === 0 ? call.first : this.#writer.addCall({ name: 'Edit', kind: 'edit', input: {}, detail });
       // What an agent says of a call that it did not finish is meant for the model.
       if (kind)
         this.#writer.endCall(written, kind === 'error' ? outputOfCall(fields) : { text: '' }, {

@@ -6,7 +6,8 @@ import type { AnyItem } from './wire/items.ts';
 
 interface Running {
   readonly item: ToolItem;
-  readonly calls: readonly WrittenCall[];
+  /** A patch's other files get their cards at its end, so that none looks under way while the patch waits for the user. */
+  readonly call: WrittenCall;
   isBackground: boolean;
   isStopped: boolean;
 }
@@ -26,8 +27,8 @@ export class Items {
     return [...this.#running].flatMap(([id, { isBackground }]) => (isBackground ? id : []));
   }
 
-  firstCallOf(itemID: string): WrittenCall | undefined {
-    return this.#running.get(itemID)?.calls[0];
+  callOf(itemID: string): WrittenCall | undefined {
+    return this.#running.get(itemID)?.call;
   }
 
   started(item: AnyItem): void {
@@ -37,7 +38,7 @@ export class Items {
   }
 
   printed(itemID: string, text: string): void {
-    const call = this.firstCallOf(itemID);
+    const call = this.callOf(itemID);
     if (call) this.#output.emit({ type: 'toolCallOutput', id: call.id, text }, call.turnID);
   }
 
@@ -55,10 +56,10 @@ export class Items {
   turnEnded(isCompleted: boolean): void {
     const before = this.backgroundIDs.length;
     for (const [itemID, running] of this.#running) {
-      const [call] = running.calls;
+      const { call } = running;
       if (running.isBackground) continue;
       running.isBackground = isCompleted && running.item.type === 'commandExecution';
-      if (running.isBackground && call)
+      if (running.isBackground)
         this.#output.emit(
           { type: 'toolCallProgress', id: call.id, progress: null, isBackground: true },
           call.turnID,
@@ -73,13 +74,10 @@ export class Items {
     for (const [itemID, running] of this.#running) running.isStopped ||= isWanted(itemID);
   }
 
-  #start(item: ToolItem): Running {
-    const calls = requestsOf(item).map((request) => {
-      const call = this.#writer.startCall(request.name, request.kind);
-      this.#writer.describeCall(call, request);
-      return call;
-    });
-    const running = { item, calls, isBackground: false, isStopped: false };
+  #start(item: ToolItem): Running | undefined {
+    const [request] = requestsOf(item);
+    if (!request) return undefined;
+    const running = { item, call: this.#writer.addCall(request), isBackground: false, isStopped: false };
     this.#running.set(item.id, running);
     return running;
   }
@@ -88,32 +86,22 @@ export class Items {
     if (!running) return;
     this.#running.delete(item.id);
     const failure = failureOfItem(item);
-    const requests = requestsOf(running.item);
-    for (const [index, call] of running.calls.entries()) {
-      const request = requests[index];
-      if (request)
-        this.#writer.endCall(
-          call,
-          failure && item.type === 'fileChange' ? { text: '' } : outputOfItem(item, request),
-          failure && running.isStopped ? { kind: 'stopped' } : failure,
-        );
+    for (const [index, request] of requestsOf(running.item).entries()) {
+      const call = index === 0 ? running.call : this.#writer.addCall(request);
+      this.#writer.endCall(
+        call,
+        failure && item.type === 'fileChange' ? { text: '' } : outputOfItem(item, request),
+        failure && running.isStopped ? { kind: 'stopped' } : failure,
+      );
     }
     if (running.isBackground) this.#reportTasks();
   }
 
   #reportTasks(): void {
-    const tasks = [...this.#running].flatMap(
-      ([
-        id,
-        {
-          item,
-          calls: [call],
-          isBackground,
-        },
-      ]) =>
-        isBackground && call && item.type === 'commandExecution'
-          ? { id, description: scriptOf(item.command), toolCallID: call.id, turnID: call.turnID }
-          : [],
+    const tasks = [...this.#running].flatMap(([id, { item, call, isBackground }]) =>
+      isBackground && item.type === 'commandExecution'
+        ? { id, description: scriptOf(item.command), toolCallID: call.id, turnID: call.turnID }
+        : [],
     );
     this.#output.emit({ type: 'backgroundTasks', tasks }, null);
   }

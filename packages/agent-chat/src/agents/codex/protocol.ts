@@ -203,9 +203,10 @@ export class CodexProtocol {
     const { resultOf, ...shown } = asking;
     // Questions have no item, and their answers should stay in the transcript.
     const questions =
-      shown.detail.type === 'questions' ? this.writer.startCall(shown.toolName, 'other') : undefined;
-    if (questions) this.writer.describeCall(questions, shown);
-    const call = questions ?? this.items.firstCallOf(itemID);
+      shown.detail.type === 'questions'
+        ? this.writer.addCall({ ...shown, name: shown.toolName, kind: 'other' })
+        : undefined;
+    const call = questions ?? this.items.callOf(itemID);
     this.approvals.ask(
       { ...shown, id: approvalID(id), toolCallID: call?.id ?? null },
       call?.turnID ?? this.writer.openID,

@@ -119,6 +119,12 @@ export class TurnWriter {
     return { id, turnID: this.openID ?? this.begin(null) };
   }
 
+  addCall(request: CallRequest): WrittenCall {
+    const call = this.startCall(request.name, request.kind);
+    this.describeCall(call, request);
+    return call;
+  }
+
   describeCall({ id, turnID }: WrittenCall, { input, detail }: Pick<CallRequest, 'input' | 'detail'>): void {
     this.#output.emit({ type: 'toolCallInputReady', id, input, detail }, turnID);
   }

@@ -11,6 +11,7 @@ const Created = z.object({ task: z.object({ id: z.string(), subject: z.string() 
 const Listed = z.object({
   tasks: z.array(z.object({ id: z.string(), subject: z.string(), status: Status })),
 });
+const Moved = z.object({ worktreePath: z.string(), restoredCwd: z.string() }).partial();
 const Update = z.object({
   taskId: z.string(),
   subject: z.string().optional(),
@@ -50,6 +51,12 @@ export function consequenceOf(name: string, input: JSONValue, result: unknown): 
           status: update.status ?? null,
         }
       );
+    }
+    case 'EnterWorktree':
+    case 'ExitWorktree': {
+      const { restoredCwd, worktreePath } = Moved.safeParse(result).data ?? {};
+      const path = name === 'ExitWorktree' ? restoredCwd : worktreePath;
+      return path ? { type: 'folderChanged', path } : undefined;
     }
     case 'CronCreate':
     case 'ScheduleWakeup':

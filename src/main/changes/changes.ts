@@ -1,0 +1,273 @@
+import { basename } from 'node:path';
+import type { DiffHunk, FolderSnapshot, SessionID, TurnID } from '@parley/agent-chat';
+import { AgentError } from '@parley/agent-chat';
+import type { Restore, RestoreTarget, Scope, Trees } from '../../preload/changes.ts';
+import { type ChangedFile, type ChangeSet, type RestorePreview } from '../../preload/changes.ts';
+import type { ChatSummary } from '../../preload/contract.ts';
+import { shareFiles } from '../../preload/folders.ts';
+import { isAtWork } from '../../preload/needs-user.ts';
+import type { Chats } from '../chats/chats.ts';
+import {
+  entriesBetween,
+  filesBetween,
+  hunksOfFile,
+  type TreeEntryChange,
+  uncommittedTrees,
+} from '../git/diff.ts';
+import { refsOf } from '../git/refs.ts';
+import type { Repository } from '../git/repository.ts';
+import { applyChanges, ignoredIn } from '../git/restore.ts';
+import type { Shadow } from '../git/shadow.ts';
+import type { Journal } from '../journal/journal.ts';
+import type { Snapshots } from './snapshots.ts';
+
+const MAX_RESTORES = 50;
+
+export interface ChangesDependencies {
+  readonly chats: Chats;
+  readonly journal: Journal;
+  readonly snapshots: Snapshots;
+  readonly knownEdits: (id: SessionID, turnID: TurnID | null) => Promise<ChangedFile[]>;
+  readonly isInTerminal: (id: SessionID) => boolean;
+}
+
+/** The two ends of a scope. With no `to`, it runs until now. */
+interface Span {
+  readonly from: FolderSnapshot;
+  readonly to: FolderSnapshot | undefined;
+  readonly since: number;
+}
+
+interface Plan {
+  readonly changes: TreeEntryChange[];
+  readonly contested: ReadonlySet<string>;
+  readonly skipped: string[];
+  readonly since: number;
+  /** Null for the last commit, whose files go through the user's filters. */
+  readonly target: FolderSnapshot | null;
+}
+
+/** What has changed in a chat's folder, and the way back. */
+export class Changes {
+  readonly #dependencies: ChangesDependencies;
+
+  constructor(dependencies: ChangesDependencies) {
+    this.#dependencies = dependencies;
+  }
+
+  async list(id: SessionID, scope: Scope): Promise<ChangeSet> {
+    const { snapshots, knownEdits } = this.#dependencies;
+    const folder = await this.#folderOf(id);
+    const restores = (await this.#restoresOf(id)).map(({ at, count }) => ({ at, count }));
+    const span = await this.#spanOf(id, scope);
+    const listed = await snapshots.use(folder, id, async (shadow): Promise<ChangeSet | null> => {
+      const { repository } = shadow;
+      if (!span && scope.type !== 'uncommitted') return null;
+      const end = span?.to ?? (await shadow.snapshot(refsOf(id)));
+      const trees = span
+        ? { from: span.from.tree, to: end.tree }
+        : await uncommittedTrees(repository, end.skipped);
+      const skipped = [...new Set([...(span?.from.skipped ?? []), ...end.skipped])];
+      // A file that has grown past the limit has not been deleted.
+      const files = (await filesBetween(repository, trees)).filter(({ path }) => !skipped.includes(path));
+      return { root: repository.root, files, trees, isRepository: true, skipped, restores };
+    });
+    if (listed) return listed;
+    const files = await knownEdits(id, scope.type === 'turn' ? scope.turnID : null);
+    return {
+      root: folder,
+      files,
+      trees: null,
+      isRepository: (await snapshots.repository(folder)) !== null,
+      skipped: [],
+      restores,
+    };
+  }
+
+  async hunks(id: SessionID, trees: Trees, paths: readonly string[]): Promise<DiffHunk[]> {
+    return hunksOfFile(await this.repositoryOf(id), trees, paths);
+  }
+
+  async repositoryOf(id: SessionID): Promise<Repository> {
+    const repository = await this.#dependencies.snapshots.repository(await this.#folderOf(id));
+    if (!repository) throw new Error('This folder is not in a git repository.');
+    return repository;
+  }
+
+  /** Null where there is no checkpoint to go back to. */
+  async preview(id: SessionID, target: RestoreTarget): Promise<RestorePreview | null> {
+    return this.#dependencies.snapshots.use(await this.#folderOf(id), id, async (shadow) => {
+      const plan = await this.#plan(id, target, shadow);
+      if (!plan) return null;
+      const others = this.#neighboursOf(id).filter(
+        (chat) =>
+          chat.id !== id &&
+          chat.title !== null &&
+          !chat.isArchived &&
+          (isAtWork(chat) || chat.updatedAt > plan.since),
+      );
+      return {
+        root: shadow.repository.root,
+        files: plan.changes.map(({ path, status }) => ({
+          path,
+          status,
+          isContested: plan.contested.has(path),
+        })),
+        skipped: plan.skipped,
+        otherChats: others.map(({ title }) => title ?? ''),
+      };
+    });
+  }
+
+  /** Changes only `paths`, which the user has seen in a preview. Resolves to the restore's time, by which it is undone. */
+  async restore(
+    id: SessionID,
+    target: RestoreTarget,
+    paths: readonly string[],
+  ): Promise<{ at: number; left: string[] }> {
+    const { snapshots, chats, isInTerminal } = this.#dependencies;
+    const done = await snapshots.use(await this.#folderOf(id), id, async (shadow) => {
+      const working = this.#neighboursOf(id).find((chat) => isAtWork(chat) || isInTerminal(chat.id));
+      if (working) throw new Error(`“${working.title}” is still at work in this folder.`);
+      const plan = await this.#plan(id, target, shadow);
+      if (!plan) return null;
+
+      // A file that is in the way may be an ignored one, which only this snapshot would hold.
+      const seen = new Set(paths);
+      const before = await shadow.snapshot(
+        refsOf(id),
+        plan.changes.flatMap(({ path }) => (seen.has(path) ? path : [])),
+      );
+      const changes = plan.changes.filter(({ path }) => seen.has(path) && !before.skipped.includes(path));
+      const [at, earlier] = [Date.now(), (await this.#restoresOf(id)).slice(1 - MAX_RESTORES)];
+      const save = (after: FolderSnapshot, count: number): Promise<void> =>
+        chats.saveView(id, {
+          restores: [...earlier, { at, count, before, after, paths: changes.map(({ path }) => path) }],
+        });
+
+      // The way back is stored before any file changes.
+      await save(before, changes.length);
+      if (chats.storageError) throw new AgentError(chats.storageError);
+      const left = await applyChanges(
+        shadow.repository,
+        plan.target ? shadow.git : shadow.repository.git,
+        changes,
+        plan.target?.modes ?? before.modes,
+      );
+      await save(
+        await shadow.snapshot(
+          refsOf(id),
+          changes.map(({ path }) => path).filter((path) => !left.includes(path)),
+        ),
+        changes.length - left.length,
+      );
+      return { at, left: [...left, ...before.skipped.filter((path) => seen.has(path))] };
+    });
+    if (!done) throw new Error('There is no checkpoint to go back to.');
+    return done;
+  }
+
+  async #plan(id: SessionID, target: RestoreTarget, shadow: Shadow): Promise<Plan | null> {
+    const { repository } = shadow;
+    const pathsBetween = async (from: string, to: string): Promise<string[]> =>
+      (await entriesBetween(repository, { from, to })).map(({ path }) => path);
+    const undone =
+      target.type === 'scope' && target.scope.type === 'restore'
+        ? await this.#restoreAt(id, target.scope.at)
+        : undefined;
+    const now = await shadow.snapshot(refsOf(id), undone?.paths);
+
+    if (target.type === 'scope' && target.scope.type === 'uncommitted') {
+      const { from, to } = await uncommittedTrees(repository, now.skipped);
+      const changes = (await entriesBetween(repository, { from: to, to: from })).filter(
+        ({ path }) => target.paths?.includes(path) ?? true,
+      );
+      return { changes, contested: new Set(), skipped: [], since: Infinity, target: null };
+    }
+
+    const [wanted, contested] = [new Set<string>(), new Set<string>()];
+    const span = await this.#spanOf(
+      id,
+      target.type === 'scope' ? target.scope : { type: 'turn', turnID: target.turnID },
+    );
+    if (span?.from.folder !== now.folder) return null;
+    if (target.type === 'scope') {
+      for (const path of target.paths ?? undone?.paths ?? []) wanted.add(path);
+      for (const path of await pathsBetween((span.to ?? now).tree, now.tree)) contested.add(path);
+    } else {
+      // From a turn's start to the next checkpoint is the chat's doing, and the rest is someone else's.
+      const checkpoints = (await this.#dependencies.journal.checkpoints(id, { from: target.turnID })).filter(
+        ({ snapshot }) => snapshot.folder === now.folder,
+      );
+      for (const [index, { when, snapshot }] of checkpoints.entries())
+        for (const path of await pathsBetween(snapshot.tree, (checkpoints[index + 1]?.snapshot ?? now).tree))
+          (when === 'before' ? wanted : contested).add(path);
+    }
+
+    const all = (await entriesBetween(repository, { from: now.tree, to: span.from.tree })).filter(
+      ({ path }) => wanted.has(path),
+    );
+    const rulesDiffer =
+      !undone &&
+      (await pathsBetween(now.tree, span.from.tree)).some((path) => basename(path) === '.gitignore');
+    const unseen = rulesDiffer
+      ? await ignoredIn(
+          shadow,
+          span.from.tree,
+          all.flatMap(({ path, status }) => (status === 'deleted' ? path : [])),
+        )
+      : [];
+    const unknown = [...new Set([...span.from.skipped, ...now.skipped, ...unseen])];
+    const isUnknown = (path: string): boolean =>
+      unknown.some((other) => path === other || (other.endsWith('/') && path.startsWith(other)));
+    return {
+      changes: all.filter(({ path }) => !isUnknown(path)),
+      contested,
+      skipped: unknown,
+      since: span.since,
+      target: span.from,
+    };
+  }
+
+  async #spanOf(id: SessionID, scope: Scope): Promise<Span | null> {
+    const { journal, chats } = this.#dependencies;
+    if (scope.type === 'uncommitted') return null;
+    if (scope.type === 'restore') {
+      const restore = await this.#restoreAt(id, scope.at);
+      return restore ? { from: restore.before, to: restore.after, since: restore.at } : null;
+    }
+    const folder = chats.summary(id)?.folder;
+    const checkpoints = await journal.checkpoints(
+      id,
+      scope.type === 'turn' ? { only: scope.turnID } : { firstIn: folder ?? '' },
+    );
+    const first = checkpoints.findLast(({ when }) => when === 'before');
+    const last = checkpoints.find(
+      ({ when, snapshot }) => when === 'after' && snapshot.folder === first?.snapshot.folder,
+    );
+    return first ? { from: first.snapshot, to: last?.snapshot, since: first.at } : null;
+  }
+
+  async #restoresOf(id: SessionID): Promise<readonly Restore[]> {
+    return (await this.#dependencies.journal.view(id)).restores ?? [];
+  }
+
+  async #restoreAt(id: SessionID, at: number): Promise<Restore | undefined> {
+    return (await this.#restoresOf(id)).find((restore) => restore.at === at);
+  }
+
+  #neighboursOf(id: SessionID): ChatSummary[] {
+    const { chats } = this.#dependencies;
+    const own = chats.summary(id);
+    return chats.summaries.filter((chat) => own && shareFiles(own, chat));
+  }
+
+  /** Once the folder is known to be trusted, and its checkpoints are stored. */
+  async #folderOf(id: SessionID): Promise<string> {
+    const chat = await this.#dependencies.chats.get(id);
+    chat.checkCanRun();
+    await chat.checkpoints.settled;
+    await chat.log.flush();
+    return chat.log.summary.folder;
+  }
+}

@@ -1,0 +1,110 @@
+import { existsSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { DiffHunk, FolderSnapshot } from '@parley/agent-chat';
+import { hunksOfPatch } from '@parley/agent-chat';
+import type { Trees } from '../../preload/changes.ts';
+import { type ChangedFile, type FileStatus } from '../../preload/changes.ts';
+import { joinPaths, literalPath } from './git.ts';
+import { headOf, type Repository, withinFolder, withSpareIndex } from './repository.ts';
+
+const MAX_DIFF_CHARACTERS = 16 * 2 ** 20;
+const STATUSES: Record<string, FileStatus> = { A: 'added', D: 'deleted', R: 'renamed' };
+
+export interface TreeEntryChange {
+  readonly path: string;
+  readonly oldPath: string | null;
+  readonly status: FileStatus;
+  readonly oldMode: string;
+  readonly mode: string;
+  readonly objectID: string;
+}
+
+function readRaw(fields: string[]): TreeEntryChange[] {
+  const changes: TreeEntryChange[] = [];
+  let at = 0;
+  while (fields[at]?.startsWith(':')) {
+    const [oldMode = '', mode = '', , objectID = '', letter = ''] = (fields[at++] ?? '').slice(1).split(' ');
+    const status = STATUSES[letter.charAt(0)] ?? 'modified';
+    const oldPath = status === 'renamed' ? (fields[at++] ?? null) : null;
+    changes.push({ path: fields[at++] ?? '', oldPath, status, oldMode, mode, objectID });
+  }
+  fields.splice(0, at);
+  return changes;
+}
+
+const diffTree = (repository: Repository, { from, to }: Trees, ...options: string[]): Promise<string[]> =>
+  repository
+    .git(['diff-tree', '-r', '-z', '--raw', ...options, from, to, ...withinFolder(repository)])
+    .then((output) => output.split('\0'));
+
+/** A renamed file counts as one that went and one that came. */
+export async function entriesBetween(repository: Repository, trees: Trees): Promise<TreeEntryChange[]> {
+  return trees.from === trees.to ? [] : readRaw(await diffTree(repository, trees));
+}
+
+export async function filesBetween(repository: Repository, trees: Trees): Promise<ChangedFile[]> {
+  const fields = await diffTree(repository, trees, '--find-renames', '--numstat');
+  let at = 0;
+  return readRaw(fields).map(({ path, oldPath, status, oldMode, mode }) => {
+    const [added = '', removed = ''] = (fields[at] ?? '').split('\t');
+    at += oldPath === null ? 1 : 3;
+    const modeChanged = oldMode !== mode && status !== 'added' && status !== 'deleted';
+    return {
+      path,
+      oldPath,
+      status,
+      lines: added === '-' ? null : { added: Number(added), removed: Number(removed) },
+      ...(modeChanged && { modes: [oldMode, mode] as const }),
+    };
+  });
+}
+
+export async function countFiles(
+  repository: Repository,
+  before: FolderSnapshot,
+  after: FolderSnapshot,
+): Promise<number> {
+  if (before.tree === after.tree) return 0;
+  const skipped = new Set([...before.skipped, ...after.skipped]);
+  return readRaw(await diffTree(repository, { from: before.tree, to: after.tree }, '--find-renames')).filter(
+    ({ path }) => !skipped.has(path),
+  ).length;
+}
+
+export async function hunksOfFile(
+  { git }: Repository,
+  { from, to }: Trees,
+  paths: readonly string[],
+): Promise<DiffHunk[]> {
+  const patch = await git([
+    'diff-tree',
+    '-r',
+    '--patch',
+    '--find-renames',
+    from,
+    to,
+    '--',
+    ...paths.map(literalPath),
+  ]);
+  if (patch.length > MAX_DIFF_CHARACTERS) throw new Error('This diff is over the limit of 16 MiB.');
+  // A file that has become a link, or the reverse, has two patches.
+  return patch.split(/^diff --git /m).flatMap(hunksOfPatch);
+}
+
+/** The last commit, and what a commit of everything would hold. Unlike a snapshot, this goes through the user's filters, as their own diff does. */
+export function uncommittedTrees(repository: Repository, skipped: readonly string[]): Promise<Trees> {
+  const { git, gitFolder, prefix } = repository;
+  return withSpareIndex(async (env) => {
+    const index = join(gitFolder, 'index');
+    if (existsSync(index)) await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
+    const input = joinPaths([
+      prefix ? literalPath(prefix) : '.',
+      ...skipped.map((path) => `:(top,literal,exclude)${path}`),
+    ]);
+    const unsplit = ['-c', 'core.splitIndex=false', '-c', 'core.safecrlf=false'];
+    await git([...unsplit, 'add', '--all', '--pathspec-from-file=-', '--pathspec-file-nul'], { env, input });
+    const from = (await headOf(repository)) ?? (await git(['mktree']));
+    return { from: from.trim(), to: (await git([...unsplit, 'write-tree'], { env })).trim() };
+  });
+}

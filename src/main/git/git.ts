@@ -1,0 +1,48 @@
+import { execFile } from 'node:child_process';
+import type { Environment } from '../agents/environment.ts';
+
+export interface GitOptions {
+  readonly input?: string;
+  readonly env?: Environment;
+  /** For what the user has asked for by name, such as a commit. Nothing else runs their hooks. */
+  readonly runsHooks?: boolean;
+  /** Exit code 1 is an answer, and no failure. */
+  readonly mayFind?: boolean;
+}
+
+export type Git = (args: readonly string[], options?: GitOptions) => Promise<string>;
+
+/** Any of these in the user's environment would point git at another repository. */
+const REDIRECTING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|\w+_PATHSPECS)$/;
+const WITHOUT_HOOKS = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
+
+/** The user's own git, in one folder. It never refreshes their index on the side, and never prompts. */
+export function gitIn(cwd: string, userEnv: Environment, ownEnv: Environment = {}): Git {
+  const inherited = Object.fromEntries(Object.entries(userEnv).filter(([name]) => !REDIRECTING.test(name)));
+  return (args, { input = '', env, runsHooks, mayFind } = {}) =>
+    new Promise((resolve, reject) => {
+      const options = {
+        cwd,
+        env: { ...inherited, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', ...ownEnv, ...env },
+        maxBuffer: Infinity,
+      };
+      const child = execFile(
+        'git',
+        [...(runsHooks ? [] : WITHOUT_HOOKS), ...args],
+        options,
+        (error, stdout, stderr) => {
+          if (!error || (mayFind && error.code === 1)) resolve(stdout);
+          else reject(new Error((stderr.trim() || stdout.trim() || error.message).slice(-2000)));
+        },
+      );
+      // Git may exit before it has read its input.
+      child.stdin?.on('error', () => {}).end(input);
+    });
+}
+
+export const splitPaths = (output: string): string[] => output.split('\0').filter(Boolean);
+export const joinPaths = (paths: Iterable<string>): string =>
+  Array.from(paths, (path) => `${path}\0`).join('');
+
+/** A path that git takes as it is, whatever wildcards or leading colon it has. */
+export const literalPath = (path: string): string => `:(top,literal)${path}`;

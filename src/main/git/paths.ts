@@ -1,0 +1,10 @@
+import { realpath } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+
+/** Whether a folder on the way to `path` is a link, which makes it some other file. `root` has no links in it. */
+export async function isBeyondLink(root: string, path: string): Promise<boolean> {
+  const folder = dirname(join(root, path));
+  const real = await realpath(folder).catch(() => folder);
+  // macOS gives a name back as it is stored, which may be another case or composition.
+  return real.normalize().toLowerCase() !== folder.normalize().toLowerCase();
+}

@@ -1,0 +1,96 @@
+// What checkpoints, rewinds and forks read from the journal, and the copying of turns to another chat.
+
+import type { SessionInitInfo, TurnID } from '@parley/agent-chat';
+import { type EventOf } from '@parley/agent-chat';
+import type { Database } from './database.ts';
+import type { ChatReader } from './reader.ts';
+
+export type Checkpoint = Pick<EventOf<'checkpoint'>, 'when' | 'snapshot' | 'at' | 'turnID'>;
+
+/** Those that came in a file are packed, and so are never taken for this machine's. */
+const IS_CHECKPOINT = `json LIKE '{"type":"checkpoint"%'`;
+
+/** In the order that they were taken, rewound turns included. */
+export function readCheckpoints(
+  database: Database,
+  chat: number,
+  firstTurn: number,
+  lastTurn: number,
+): Checkpoint[] {
+  return database
+    .all<{ json: string }>(
+      `SELECT json FROM events WHERE chat = ? AND turn BETWEEN ? AND ? AND ${IS_CHECKPOINT} ORDER BY turn, rowid`,
+      chat,
+      firstTurn,
+      lastTurn,
+    )
+    .map(({ json }) => JSON.parse(json) as Checkpoint);
+}
+
+export function firstCheckpoint(database: Database, chat: number, folder: string): Checkpoint[] {
+  return database
+    .all<{ json: string }>(
+      `SELECT json FROM events WHERE chat = ? AND ${IS_CHECKPOINT} AND json ->> '$.snapshot.folder' = ? ORDER BY turn, rowid LIMIT 1`,
+      chat,
+      folder,
+    )
+    .map(({ json }) => JSON.parse(json) as Checkpoint);
+}
+
+export interface TurnPoint {
+  readonly id: TurnID;
+  readonly parentID: TurnID | null;
+  readonly origin: 'user' | 'agent';
+  readonly info: SessionInitInfo | null;
+  readonly agentMessageID: string | null;
+}
+
+/** Where a turn ended in the agent's own session. */
+export function readTurnPoint(chat: ChatReader, id: TurnID): TurnPoint {
+  const turn = chat.turns().find((each) => each.id === id);
+  if (!turn) throw new Error('That turn is no longer part of this chat.');
+  let point: TurnPoint = { id, parentID: null, origin: 'user', info: null, agentMessageID: null };
+  for (const event of chat.events(turn)) {
+    if (event.type === 'turnStarted') point = { ...point, parentID: event.parentID, origin: event.origin };
+    if (event.type === 'sessionInit') point = { ...point, info: event.info };
+    if (event.type === 'sessionEnd') point = { ...point, agentMessageID: event.result.agentMessageID };
+  }
+  return point;
+}
+
+/** Into a chat that is still empty. Events keep their numbers, by which their packs are found. */
+export function copyTurns(
+  database: Database,
+  from: number,
+  to: number,
+  firstTurn: number,
+  lastTurn: number,
+): void {
+  database.run(
+    'INSERT INTO turns (chat, id, parent_id, size) SELECT ?2, id, parent_id, size FROM turns WHERE chat = ?1 AND key BETWEEN ?3 AND ?4 AND NOT is_abandoned ORDER BY key',
+    from,
+    to,
+    firstTurn,
+    lastTurn,
+  );
+  database.run(
+    `INSERT INTO events SELECT ?2, seq, copy.key, json FROM turns AS copy
+     CROSS JOIN turns AS original ON original.chat = ?1 AND original.id = copy.id
+     CROSS JOIN events ON events.chat = ?1 AND turn = original.key
+     WHERE copy.chat = ?2 ORDER BY seq`,
+    from,
+    to,
+  );
+  database.run(
+    "INSERT INTO packs SELECT ?2, seq, data FROM packs WHERE chat = ?1 AND seq IN (SELECT seq FROM events WHERE chat = ?2 AND json = '')",
+    from,
+    to,
+  );
+  database.run(
+    'INSERT INTO bodies SELECT ?2, tool_call_id, text, path FROM bodies WHERE chat = ?1 ORDER BY rowid',
+    from,
+    to,
+  );
+  database.run('INSERT INTO saved_rows SELECT ?2, id, turn_id FROM saved_rows WHERE chat = ?1', from, to);
+  database.run('UPDATE chats SET seq = (SELECT seq FROM chats WHERE key = ?1) WHERE key = ?2', from, to);
+}

@@ -1,0 +1,136 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, realpath, rmdir } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import type { SessionID } from '@parley/agent-chat';
+import type { UnsavedWork } from '../../preload/changes.ts';
+import type { ChatSummary, Result } from '../../preload/contract.ts';
+import { isWithin, projectOf } from '../../preload/folders.ts';
+import { isAtWork } from '../../preload/needs-user.ts';
+import type { Changes } from '../changes/changes.ts';
+import type { Snapshots } from '../changes/snapshots.ts';
+import type { Chats } from '../chats/chats.ts';
+import { splitPaths } from '../git/git.ts';
+import { headOf } from '../git/repository.ts';
+import { addWorktree, branchOf, ignoredFiles, removeWorktree, unsavedWork } from '../git/worktrees.ts';
+import type { Preferences } from './preferences.ts';
+
+export interface WorktreesDependencies {
+  readonly chats: Chats;
+  readonly changes: Changes;
+  readonly snapshots: Snapshots;
+  readonly preferences: Preferences;
+  readonly worktreesFolder: string;
+  readonly setTrusted: (folder: string, isTrusted: boolean) => Promise<void>;
+}
+
+const USUALLY_COPIED = /(^|\/)\.env(\.|rc$|$)/;
+
+/** Chats that work in a worktree and branch of their own. */
+export class Worktrees {
+  readonly #dependencies: WorktreesDependencies;
+
+  constructor(dependencies: WorktreesDependencies) {
+    this.#dependencies = dependencies;
+  }
+
+  /** Null where no worktree can be made. */
+  async offer(id: SessionID): Promise<Result<'worktreeOffer'>> {
+    const { changes, preferences } = this.#dependencies;
+    const repository = await changes.repositoryOf(id).catch(() => null);
+    if (!repository || !(await headOf(repository))) return null;
+    const [files, remembered] = [
+      await ignoredFiles(repository),
+      preferences.get('copiedFiles')[repository.root],
+    ];
+    return files.map((path) => ({ path, isChosen: remembered?.includes(path) ?? USUALLY_COPIED.test(path) }));
+  }
+
+  /** Resolves to the place for a chat in the new worktree. */
+  async add(
+    id: SessionID,
+    branch: string,
+    copied: readonly string[],
+  ): Promise<Pick<ChatSummary, 'folder' | 'worktree'>> {
+    const { changes, preferences, worktreesFolder, setTrusted } = this.#dependencies;
+    const repository = await changes.repositoryOf(id);
+    const parent = join(worktreesFolder, randomUUID().slice(0, 8));
+    await mkdir(parent, { recursive: true });
+    const root = join(await realpath(parent), basename(repository.root));
+    const folder = await addWorktree(repository, root, branch, copied).catch(async (error: unknown) => {
+      await rmdir(parent).catch(() => {});
+      throw error;
+    });
+    await preferences.set('copiedFiles', {
+      ...preferences.get('copiedFiles'),
+      [repository.root]: [...copied],
+    });
+    // It holds a trusted folder's own files.
+    await setTrusted(folder, true);
+    return { folder, worktree: { project: repository.folder, root, branch } };
+  }
+
+  /** Moves a chat to where its agent says that it works, if that is another working tree of the same repository. */
+  async follow(id: SessionID, reported: string): Promise<void> {
+    const { chats, snapshots, setTrusted } = this.#dependencies;
+    const { log, checkpoints } = await chats.get(id);
+    const project = projectOf(log.summary);
+    const home = await snapshots.repository(project);
+    if (!home) return;
+    // Git runs in the folder that the agent names only once the trusted repository has vouched for it.
+    const roots = splitPaths(await home.git(['worktree', 'list', '--porcelain', '-z'])).flatMap(
+      (line) => /^worktree (.*)/s.exec(line)?.[1] ?? [],
+    );
+    const real = await realpath(reported);
+    const root = roots.filter((each) => isWithin(each, real)).sort((a, b) => b.length - a.length)[0];
+    if (!root || root === (log.summary.worktree?.root ?? home.root)) return;
+
+    const there = root === home.root ? null : await snapshots.repository(real);
+    if (there) await setTrusted(real, true);
+    const stored = log.changeSummary(
+      there
+        ? { folder: real, worktree: { project, root, branch: await branchOf(there) } }
+        : { folder: project, worktree: undefined },
+    );
+    checkpoints.moved();
+    await stored;
+  }
+
+  /** Removes nothing if that would lose work that the user has not agreed to lose, and says what that is. */
+  async remove(id: SessionID, mayLoseWork: boolean): Promise<UnsavedWork | null> {
+    const { chats, snapshots, setTrusted } = this.#dependencies;
+    const worktree = chats.summary(id)?.worktree;
+    if (!worktree) throw new Error('This chat has no worktree.');
+    const own = chats.summaries.filter((chat) => chat.worktree?.root === worktree.root);
+    if (own.some(isAtWork)) throw new Error('An agent is still at work in this worktree.');
+
+    if (existsSync(worktree.root)) {
+      const [repository, project] = [
+        await this.#dependencies.changes.repositoryOf(id),
+        await snapshots.repository(worktree.project),
+      ];
+      if (!project) throw new Error(`The worktree’s repository is no longer at ${worktree.project}.`);
+      const unsaved = await unsavedWork(repository, project.root);
+      if (!mayLoseWork && unsaved.files.length + unsaved.commitCount > 0) return unsaved;
+      // This also ends the agents and shells that are in it.
+      for (const { folder } of own) await setTrusted(folder, false);
+      await removeWorktree(repository, project);
+      await rmdir(dirname(worktree.root)).catch(() => {});
+    }
+
+    for (const chat of own) {
+      const { log } = await chats.get(chat.id);
+      const notice = {
+        level: 'info',
+        text: `The worktree was removed. This chat goes on in ${worktree.project}.`,
+      } as const;
+      if (log.head.lastTurnID)
+        log.record({ type: 'notice', notice, at: Date.now(), turnID: log.head.lastTurnID });
+      await Promise.all([
+        snapshots.forget(chat.folder),
+        log.changeSummary({ folder: worktree.project, worktree: undefined }),
+      ]);
+    }
+    return null;
+  }
+}

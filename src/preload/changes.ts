@@ -1,0 +1,74 @@
+// What the Changes pane, restores and worktrees exchange with main. Paths are relative to the top of the working tree.
+
+import type { DiffHunk } from '@parley/agent-chat';
+import { FolderSnapshot, ObjectID, TurnID } from '@parley/agent-chat';
+import { z } from 'zod';
+
+export const Trees = z.object({ from: ObjectID, to: ObjectID });
+export type Trees = z.infer<typeof Trees>;
+
+export const Scope = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('turn'), turnID: TurnID }),
+  z.object({ type: z.literal(['chat', 'uncommitted']) }),
+  z.object({ type: z.literal('restore'), at: z.number() }),
+]);
+export type Scope = z.infer<typeof Scope>;
+
+/** What a restore goes back to: the start of a turn, for all that the chat has changed since, or the start of a scope. */
+export const RestoreTarget = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('beforeTurn'), turnID: TurnID }),
+  z.object({ type: z.literal('scope'), scope: Scope, paths: z.array(z.string()).nullable() }),
+]);
+export type RestoreTarget = z.infer<typeof RestoreTarget>;
+
+export const Restore = z.object({
+  at: z.number(),
+  count: z.number(),
+  before: FolderSnapshot,
+  after: FolderSnapshot,
+  paths: z.array(z.string()),
+});
+export type Restore = z.infer<typeof Restore>;
+
+export type FileStatus = 'added' | 'modified' | 'deleted' | 'renamed';
+
+export interface ChangedFile {
+  readonly path: string;
+  readonly oldPath: string | null;
+  readonly status: FileStatus;
+  /** Null for a binary file. */
+  readonly lines: { readonly added: number; readonly removed: number } | null;
+  readonly modes?: readonly [before: string, after: string];
+  /** For an edit that is known only from its tool call. */
+  readonly hunks?: readonly DiffHunk[];
+}
+
+export interface ChangeSet {
+  readonly root: string;
+  readonly files: readonly ChangedFile[];
+  /** Null where there is no checkpoint, and the files are those known from tool calls. */
+  readonly trees: Trees | null;
+  readonly isRepository: boolean;
+  readonly skipped: readonly string[];
+  readonly restores: readonly Pick<Restore, 'at' | 'count'>[];
+}
+
+export interface RestorePreview {
+  readonly root: string;
+  /** `status` is what the restore would do. A file that `isContested` has also been changed outside the turns that are undone. */
+  readonly files: readonly {
+    readonly path: string;
+    readonly status: FileStatus;
+    readonly isContested: boolean;
+  }[];
+  readonly skipped: readonly string[];
+  /** The titles of other chats that have worked in the folder since. */
+  readonly otherChats: readonly string[];
+}
+
+export interface UnsavedWork {
+  readonly files: readonly string[];
+  /** Commits that no other branch has. */
+  readonly commitCount: number;
+  readonly branch: string;
+}
