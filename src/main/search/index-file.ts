@@ -11,6 +11,8 @@ const SCHEMA = `
   -- Some 8 KB of a chat's passages, compressed. Rows are only appended or blanked, as erasure.ts explains.
   CREATE TABLE documents (key INTEGER PRIMARY KEY, chat_id TEXT NOT NULL, kinds INTEGER NOT NULL, data BLOB NOT NULL) STRICT;
   CREATE INDEX documents_by_chat ON documents (chat_id);
+  CREATE TABLE sketches (key INTEGER PRIMARY KEY, bits BLOB NOT NULL) STRICT;
+
   -- Which documents hold each run of three characters. With their positions too, it would be five times the size.
   CREATE VIRTUAL TABLE trigrams USING fts5 (text, tokenize = trigram, detail = none, content = '', contentless_delete = 1);
   CREATE TABLE chats (id TEXT PRIMARY KEY, seq INTEGER NOT NULL) STRICT, WITHOUT ROWID;

@@ -3,6 +3,7 @@ import { PassageReader, type Passage } from '@parley/agent-chat';
 import type { Database } from '../journal/database.ts';
 import { ChatReader } from '../journal/reader.ts';
 import { DOCUMENT_SIZE, encodeDocument, kindBit, OVERLAP, type Piece } from './index-file.ts';
+import { sketchOf } from './sketch.ts';
 
 /** Text is committed this much at a time. */
 const COMMIT_SIZE = 2 * 1024 * 1024;
@@ -71,7 +72,10 @@ export class Indexer {
         'UPDATE documents SET data = zeroblob(length(data)), kinds = 0 WHERE chat_id = ? AND kinds <> 0 RETURNING key',
         chatID,
       );
-      for (const { key } of keys) index.run('DELETE FROM trigrams WHERE rowid = ?', key);
+      for (const { key } of keys) {
+        index.run('DELETE FROM trigrams WHERE rowid = ?', key);
+        index.run('UPDATE sketches SET bits = zeroblob(length(bits)) WHERE key = ?', key);
+      }
       if (keys.length > 0) index.run('INSERT OR IGNORE INTO unmerged VALUES (1)');
       index.run('DELETE FROM turns WHERE chat_id = ?', chatID);
       index.run('DELETE FROM chats WHERE id = ?', chatID);
@@ -135,6 +139,7 @@ class DocumentWriter {
           kinds,
           encodeDocument(text, pieces),
         );
+        index.run('INSERT INTO sketches VALUES (last_insert_rowid(), ?)', sketchOf(text));
         index.run(
           'INSERT INTO trigrams (rowid, text) VALUES (last_insert_rowid(), ?)',
           text.replaceAll('\0', '\n'),

@@ -5,6 +5,7 @@ import type { Database } from '../journal/database.ts';
 import { END } from '../journal/pages.ts';
 import { ChatReader } from '../journal/reader.ts';
 import { decodeDocument, kindBit, type Piece } from './index-file.ts';
+import { sketchTest } from './sketch.ts';
 
 const HITS_A_PAGE = 50;
 /** A search answers with what it has after this long, so that the next key can take its place. */
@@ -40,25 +41,35 @@ export function search(
   const [pattern, trigrams] = [patternOf(query), trigramQuery(query)];
   const [hits, seen] = [[] as SearchHit[], new Set<string>()];
   const deadline = performance.now() + SLICE_MS;
-  const filter = '(kinds & ?2) AND (?3 IS NULL OR chat_id IN (SELECT value FROM json_each(?3)))';
-  const values = [cursor ?? END, kind ? kindBit(kind) : -1, chatIDs && JSON.stringify(chatIDs)];
-  let next: number | null = null;
+  const [kinds, chats] = [kind ? kindBit(kind) : -1, chatIDs && new Set(chatIDs)];
+  const mayHold = sketchTest(query);
 
-  index.find<{ key: number; chat_id: SessionID; data: Uint8Array }>(
+  function read(key: number): void {
+    const [document] = index.all<{ chat_id: SessionID; data: Uint8Array }>(
+      'SELECT chat_id, data FROM documents WHERE key = ? AND kinds & ?',
+      key,
+      kinds,
+    );
+    if (!document || chats?.has(document.chat_id) === false) return;
+    const { text, pieces } = decodeDocument(document.data);
+    if (text.search(pattern) === -1) return;
+    const chat = new ChatReader(journal, document.chat_id);
+    for (const hit of hitsIn(document.chat_id, text, pieces(), pattern).reverse()) {
+      const isWanted = (!kind || hit.place.kind === kind) && !seen.has(hit.key);
+      if (isWanted && chat.turnState(hit.place.turnID) === 'shown') hits.push(hit);
+      seen.add(hit.key);
+    }
+  }
+
+  let next: number | null = null;
+  index.find<{ key: number; bits: Uint8Array }>(
     trigrams
-      ? `SELECT key, chat_id, data FROM trigrams CROSS JOIN documents ON key = trigrams.rowid
-         WHERE trigrams MATCH ?4 AND trigrams.rowid < ?1 AND ${filter} ORDER BY trigrams.rowid DESC`
-      : `SELECT key, chat_id, data FROM documents NOT INDEXED WHERE key < ?1 AND ${filter} ORDER BY key DESC`,
-    trigrams ? [...values, trigrams] : values,
-    ({ key, chat_id: chatID, data }) => {
-      const { text, pieces } = decodeDocument(data);
-      const own = text.search(pattern) === -1 ? [] : hitsIn(chatID, text, pieces(), pattern);
-      const chat = own.length > 0 ? new ChatReader(journal, chatID) : null;
-      for (const hit of own.reverse()) {
-        const isWanted = (!kind || hit.place.kind === kind) && !seen.has(hit.key);
-        if (isWanted && chat?.turnState(hit.place.turnID) === 'shown') hits.push(hit);
-        seen.add(hit.key);
-      }
+      ? `SELECT key, bits FROM trigrams CROSS JOIN sketches ON key = trigrams.rowid
+   WHERE trigrams.rowid < ? AND trigrams MATCH ? ORDER BY trigrams.rowid DESC`
+      : 'SELECT key, bits FROM sketches WHERE key < ? ORDER BY key DESC',
+    [cursor ?? END, ...(trigrams ? [trigrams] : [])],
+    ({ key, bits }) => {
+      if (mayHold(bits)) read(key);
       if (hits.length >= HITS_A_PAGE || performance.now() > deadline) next = key;
       return next !== null;
     },

@@ -4,7 +4,9 @@ export const MAX_QUERY_LENGTH = 200;
 /** Matches the query as plain text, in any case, with its accents composed or not. */
 export function patternOf(query: string): RegExp {
   const forms = spellingsOf(query).map((form) => form.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
-  return new RegExp(query === '' ? '(?!)' : forms.join('|'), 'giu');
+  // Unicode's case folding is several times slower.
+  const flags = /^[ -~]*$/.test(query) ? 'gi' : 'giu';
+  return new RegExp(query === '' ? '(?!)' : forms.join('|'), flags);
 }
 
 export const spellingsOf = (query: string): string[] => [
