@@ -111,6 +111,7 @@ test('comments go with the next prompt, a file is reverted, and chosen files are
   await parley.button('Revert file').click();
   await parley.button('Revert').click();
   await expect(files(parley)).toHaveCount(3);
+  await expect(parley.page.getByRole('list', { name: 'Attachments' })).toContainText('I restored 1 file');
   await parley.page.getByRole('checkbox', { name: 'Commit big.txt' }).uncheck();
   await parley.page.getByRole('textbox', { name: 'Describe the commit' }).fill('Rename and reword');
   await parley.button('Commit 2 files').click();
@@ -142,7 +143,8 @@ test('a restore waits for another chat in the folder, and warns of what the user
   await parley.chats.getByRole('button', { name: 'Change things' }).click();
   await parley.button('Edit and go back').click();
   const dialog = parley.page.getByRole('dialog');
-  await expect(dialog).toContainText('README.md also changed outside this chat');
+  await expect(parley.page.getByRole('list', { name: 'Files to restore' })).toBeHidden();
+  await dialog.getByRole('checkbox', { name: 'you or another chat may have changed README.md' }).check();
   await expect(dialog).toContainText('Waiting for the agents in this folder to stop: “Other work”.');
   await expect(parley.button('Go back')).toBeDisabled();
   more.open();
@@ -170,7 +172,7 @@ test('two worktree chats edit the same file apart, and a worktree with work in i
   model,
   scratch,
 }) => {
-  scratch.write('.gitignore', '.env\n*.log\n');
+  scratch.write('.gitignore', '.env\n*.log\ndata\n');
   scratch.write('.env', 'KEY=1');
   scratch.write('old.log', '');
   makeRepository(scratch);
@@ -188,7 +190,7 @@ test('two worktree chats edit the same file apart, and a worktree with work in i
     Object.fromEntries(
       git(scratch, 'for-each-ref --format="%(refname:short) %(worktreepath)" refs/heads')
         .split('\n')
-        .map((line) => line.split(' ')),
+        .map((line) => [line.split(' ')[0], line.split(' ')[1] ?? '']),
     );
   const { left, right, main } = roots();
   expect([left, right, main].map((root) => readFileSync(join(root, 'README.md'), 'utf8').trim())).toEqual([
@@ -199,17 +201,16 @@ test('two worktree chats edit the same file apart, and a worktree with work in i
   expect(Object.keys(filesIn(left))).toEqual(['.env', '.gitignore', 'README.md', 'src/greet.js']);
   await expect(parley.chats.getByRole('button', { name: /^Change things/ })).toHaveText([/right/, /left/]);
 
+  git(scratch, 'branch --quiet mine && git switch -q mine && mkdir data && echo 1 >data/results', right);
   for (const answer of ['Cancel', 'Remove it anyway']) {
-    expect(roots().right).toBe(right);
+    expect(roots().mine).toBe(right);
     await parley.button('Chat actions').click();
     await parley.page.getByRole('menuitem', { name: 'Remove Worktree' }).click();
-    await expect(parley.page.getByRole('dialog')).toContainText(
-      'Uncommitted work would be lost, in README.md.',
-    );
+    await expect(parley.page.getByRole('dialog')).toContainText('would be lost: README.md, data/.');
     await parley.button(answer).click();
   }
   await expect(parley.transcript).toContainText('The worktree was removed.');
-  expect(roots()).toEqual({ left, main });
+  expect(roots()).toStrictEqual({ left, main, mine: '' });
   await parley.converse('Still there?', 'OK.');
   expect(model.requests.at(-1).userTexts).toContain('Change things');
 });

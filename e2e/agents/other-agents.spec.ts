@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { applyPatch, codex, installAlone, OPENCODE_PATH, openCode, OTHER_AGENTS } from '../support/agents.ts';
+import { makeRepository } from '../support/repository.ts';
 import { callTool, fail, gate, say } from '../support/steps.ts';
 import { expect, test } from '../support/test.ts';
 
@@ -163,6 +164,30 @@ test('OpenCode gets a password for its port, shows its plan and its cost, and la
   await parley.message.fill('Meanwhile');
   await expect(parley.button('Queue')).toBeVisible();
   await expect(parley.button(/^(Steer now|Add a folder to this chat)$/)).toHaveCount(0);
+});
+
+test('OpenCode edits nothing in plan mode, has no subagents to hang on, and goes on once its worktree is removed', async ({
+  parley,
+  model,
+  scratch,
+}) => {
+  installAlone(openCode, scratch);
+  makeRepository(scratch);
+  await parley.open();
+  await parley.button('Start in a new worktree…').click();
+  await parley.button('Create').click();
+  await expect(parley.page.getByText('In a worktree of its own')).toBeVisible();
+  await parley.option('Permissions').selectOption('Plan only');
+  await expect(parley.option('Permissions')).toHaveValue('plan');
+  model.reply([callTool('write', { filePath: 'new.txt', content: 'x' })]);
+  await parley.converse('Plan', 'denied');
+  expect(model.requests[0].body.tools.map(({ name }) => name)).not.toContain('task');
+
+  await parley.button('Chat actions').click();
+  await parley.page.getByRole('menuitem', { name: 'Remove Worktree' }).click();
+  await expect(parley.page.getByRole('list', { name: 'Attachments' })).toContainText('You are taking over');
+  model.reply([say('Going on.')]);
+  await parley.converse('More', 'Going on.');
 });
 
 test('any other ACP agent runs by the command in Settings, with the modes that it offers', async ({

@@ -1,5 +1,6 @@
 // `npm run bench -- [--seed N] [--rounds N] [suite…]`. docs/performance.md has the method.
 import { parseArgs } from 'node:util';
+import { changes } from './suites/changes.ts';
 import { history } from './suites/history.ts';
 import { library } from './suites/library.ts';
 import { manyChats } from './suites/many-chats.ts';
@@ -9,7 +10,7 @@ import { streaming } from './suites/streaming.ts';
 import { wide } from './suites/wide.ts';
 import { Report } from './support/report.ts';
 
-const SUITES = { pipeline, streaming, history, startup, manyChats, wide, library };
+const SUITES = { pipeline, streaming, history, startup, manyChats, wide, library, changes };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

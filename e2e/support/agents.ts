@@ -75,7 +75,7 @@ export const codex: TestedAgent = {
 export const applyPatch = (patch: string): Step =>
   codex.run(`apply_patch <<'EOF'\n*** Begin Patch\n${patch}\n*** End Patch\nEOF`);
 
-export const gemini: TestedAgent = {
+const gemini: TestedAgent = {
   kind: 'gemini',
   name: 'Gemini CLI',
   install(scratch) {

@@ -62,6 +62,8 @@ export interface RestorePreview {
     readonly isContested: boolean;
   }[];
   readonly skipped: readonly string[];
+  /** There has been a commit or a change of branch since, which a restore does not undo. */
+  readonly hasHeadMoved: boolean;
   /** The titles of other chats that have worked in the folder since. */
   readonly otherChats: readonly string[];
 }

@@ -117,7 +117,11 @@ export const REQUESTS = {
   fileDiff: chat.extend({ trees: Trees, paths: z.array(z.string()).nonempty() }),
   previewRestore: chat.extend({ target: RestoreTarget }),
   restore: chat.extend({ target: RestoreTarget, paths: z.array(z.string()) }),
-  commit: chat.extend({ paths: z.array(z.string()).nonempty(), message: z.string().trim().min(1) }),
+  commit: chat.extend({
+    trees: Trees,
+    paths: z.array(z.string()).nonempty(),
+    message: z.string().trim().min(1),
+  }),
   stopFolder: chat,
   rewind: chat.extend({ turnID: TurnID }),
   fork: chat.extend({ turnID: TurnID }),

@@ -3,7 +3,7 @@
 import type { SessionID, TurnID } from '@parley/agent-chat';
 import { type PassagePlace } from '@parley/agent-chat';
 
-export interface Place extends PassagePlace {
+interface Place extends PassagePlace {
   readonly turnID: TurnID;
 }
 

@@ -1,12 +1,12 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from '@playwright/test';
 import { ELECTRON_PATH } from '../../../scripts/run-app.ts';
 import { say } from '../../support/steps.ts';
 import { baselineArguments, inBaseline } from '../support/baseline.ts';
-import { allProcessesCPU, type Subject } from '../support/probes.ts';
+import { allProcessesCPU, megabytesOf, type Subject } from '../support/probes.ts';
 import type { Report } from '../support/report.ts';
 import { inSession, openWarm } from '../support/session.ts';
 import { storeCopies, withJournal } from '../support/stored-chats.ts';
@@ -36,20 +36,12 @@ async function launchTime(args: string[], env: Record<string, string>): Promise<
   }
 }
 
-/** Proportional set size on Linux. macOS has no such figure, and gives the resident size. */
-function kilobytesOf(pid: number): number {
-  if (process.platform !== 'linux')
-    return Number(execFileSync('/bin/ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' }));
-  return Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1]);
-}
-
 async function idle(subject: Subject): Promise<{ megabytes: number; percent: number }> {
   await sleep(5000);
   const before = await allProcessesCPU(subject);
   await sleep(IDLE_MS);
   const percent = (((await allProcessesCPU(subject)) - before) / IDLE_MS) * 100;
-  const pids = await subject.app.evaluate(({ app }) => app.getAppMetrics().map(({ pid }) => pid));
-  return { percent, megabytes: pids.reduce((sum, pid) => sum + kilobytesOf(pid), 0) / 1024 };
+  return { percent, megabytes: await megabytesOf(subject) };
 }
 
 export async function startup(report: Report): Promise<void> {

@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ElectronApplication, Page } from '@playwright/test';
 
@@ -11,6 +13,19 @@ export const allProcessesCPU = ({ app }: Subject): Promise<number> =>
   app.evaluate((electron) =>
     electron.app.getAppMetrics().reduce((sum, { cpu }) => sum + (cpu.cumulativeCPUUsage ?? 0) * 1000, 0),
   );
+
+/** Proportional set size on Linux. macOS has no such figure, and gives the resident size. */
+function kilobytesOf(pid: number): number {
+  if (process.platform !== 'linux')
+    return Number(execFileSync('/bin/ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' }));
+  return Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1]);
+}
+
+/** The memory of all of Electron's processes. */
+export async function megabytesOf({ app }: Subject): Promise<number> {
+  const pids = await app.evaluate((electron) => electron.app.getAppMetrics().map(({ pid }) => pid));
+  return pids.reduce((sum, pid) => sum + kilobytesOf(pid), 0) / 1024;
+}
 
 /** Measures CPU from before `work` until the renderer has gone quiet after it. */
 export async function measureCPU(

@@ -4,7 +4,7 @@ import { Scratch } from '../../support/scratch.ts';
 import { ScriptedModel } from '../../support/scripted-model.ts';
 import type { Step } from '../../support/steps.ts';
 
-export const WINDOW = { width: 1280, height: 800 };
+const WINDOW = { width: 1280, height: 800 };
 
 export interface Session {
   readonly model: ScriptedModel;

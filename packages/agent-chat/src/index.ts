@@ -2,6 +2,7 @@ export * from './limits.ts';
 export * from './model/index.ts';
 export * from './reducer/actions.ts';
 export * from './reducer/agent-chat-feature.ts';
+export * from './reducer/chat-content.ts';
 export * from './reducer/closing-events.ts';
 export * from './reducer/content.ts';
 export * from './reducer/draft.ts';

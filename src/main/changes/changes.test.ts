@@ -54,18 +54,29 @@ async function openChat() {
     changes,
     snapshots,
     restore,
-    async turn(script) {
+    async turn(script, { events = [sample('toolCallInputReady')], ends = true } = {}) {
       const turnID = `turn-${++turns}`;
       await checkpoints.refresh();
       record(sample('turnStarted', { turnID }));
       await checkpoints.settled;
       shell(script);
-      record(sample('sessionEnd', { turnID }));
+      events.forEach(record);
+      if (ends) record(sample('sessionEnd', { turnID }));
+      else log.record(sample('sessionEnd', { turnID }));
       await checkpoints.settled;
       return turnID;
     },
     list: async (scope) =>
       (await changes.list(id, scope)).files.map(({ status, path }) => `${status} ${path}`),
+    async commit(paths, message) {
+      const { trees, files } = await changes.list(id, { type: 'uncommitted' });
+      await commitFiles(
+        await changes.repositoryOf(id),
+        trees,
+        paths ?? files.map(({ path }) => path),
+        message,
+      );
+    },
     rewind: (turnID) => restore({ type: 'beforeTurn', turnID }),
     undo: ({ at }) => restore({ type: 'scope', scope: { type: 'restore', at }, paths: null }),
   };
@@ -219,8 +230,7 @@ test('uncommitted work is compared and reverted as git would, and a commit takes
   await chat.restore({ type: 'scope', scope: { type: 'uncommitted' }, paths: ['other.txt'] });
   expect(readFileSync(scratch.path('other.txt'), 'utf8')).toBe('a\r\n');
 
-  const commit = async () =>
-    commitFiles(await chat.changes.repositoryOf(chat.id), ['*', 'src/hi.js', 'src/greet.js'], '--all');
+  const commit = () => chat.commit(['*', 'src/hi.js', 'src/greet.js'], '--all');
   const status = git(scratch, 'status --porcelain');
   writeFileSync(
     scratch.path('.git/hooks/pre-commit'),
@@ -232,4 +242,72 @@ test('uncommitted work is compared and reverted as git would, and a commit takes
   shell('touch ../fine');
   await commit();
   expect(git(scratch, 'log -1 --format=%s && git status --porcelain')).toBe('--all\nA  staged');
+});
+
+test('a file that is shown as deleted is committed as deleted, though it is still there', async () => {
+  scratch.write('.env', 'KEY=');
+  makeRepository(scratch);
+  const chat = await openChat();
+  await chat.turn('git rm -q --cached .env; echo .env >.gitignore; echo KEY=secret >.env');
+  await chat.commit(undefined, 'Untrack');
+  expect(git(scratch, 'show --name-status --format= && git status --porcelain')).toBe(
+    'D\t.env\nA\t.gitignore',
+  );
+});
+
+test('a merge is committed whole or not at all, and a first commit works', async () => {
+  makeRepository(scratch, { commits: false });
+  const chat = await openChat();
+  await chat.commit(undefined, 'First');
+  await chat.turn(`git switch -qc side; echo side >README.md; echo x >new; git add -A; git commit -qm Side
+    git switch -q main; echo main >README.md; git commit -qam Main; git merge side || echo both >README.md`);
+  await expect(chat.commit(['new'], 'Half')).rejects.toThrow('A merge is under way');
+  await chat.commit(undefined, 'Merge');
+  expect(
+    git(scratch, 'show HEAD:README.md && git rev-list --count --merges HEAD && git status --porcelain'),
+  ).toBe('both\n1');
+});
+
+test.each([
+  ['ran no command', { events: [] }],
+  ['was cut short by a crash', { ends: false }],
+])('what changed during a turn that %s may be the user’s', async (_, options) => {
+  makeRepository(scratch);
+  const chat = await openChat();
+  const { files } = await chat.rewind(await chat.turn('echo x >mine', options));
+  expect(files).toEqual([{ path: 'mine', status: 'deleted', isContested: true }]);
+});
+
+test('a change in what is ignored is no deletion, and a restore tells of a new commit but not of itself', async () => {
+  scratch.write('.gitignore', '.env\n');
+  makeRepository(scratch);
+  shell('echo key >.env; echo x >notes');
+  const chat = await openChat();
+  const turnID = await chat.turn('echo notes >>.gitignore; git add -f .env; git commit -qm Oops');
+  expect(await chat.list({ type: 'turn', turnID })).toEqual(['added .env', 'modified .gitignore']);
+  await chat.rewind(await chat.turn('echo more >>.gitignore'));
+  expect(await chat.rewind(turnID)).toMatchObject({
+    hasHeadMoved: true,
+    files: [
+      { path: '.gitignore', isContested: false },
+      { path: 'notes', isContested: true },
+    ],
+  });
+  expect(readFileSync(scratch.path('.env'), 'utf8')).toBe('key\n');
+});
+
+test('a submodule that a turn checked out stays, and one with changes is named among the uncommitted', async () => {
+  makeRepository(scratch);
+  git(
+    scratch,
+    'clone -q . ../library && git submodule -q add "$PWD/../library" vendor && git commit -qm Vendor && git submodule -q deinit vendor',
+  );
+  const chat = await openChat();
+  expect((await chat.rewind(await chat.turn('git submodule -q update --init'))).files).toEqual([]);
+  scratch.write('vendor/huge', '');
+  truncateSync(scratch.path('vendor/huge'), MAX_UNTRACKED_BYTES + 1);
+  expect((await chat.changes.list(chat.id, { type: 'uncommitted' })).skipped).toEqual([
+    'vendor/huge',
+    'vendor/',
+  ]);
 });

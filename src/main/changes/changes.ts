@@ -1,24 +1,29 @@
-import { basename } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { DiffHunk, FolderSnapshot, SessionID, TurnID } from '@parley/agent-chat';
 import { AgentError } from '@parley/agent-chat';
-import type { Restore, RestoreTarget, Scope, Trees } from '../../preload/changes.ts';
+import type { FileStatus, Restore, RestoreTarget, Scope, Trees } from '../../preload/changes.ts';
 import { type ChangedFile, type ChangeSet, type RestorePreview } from '../../preload/changes.ts';
 import type { ChatSummary } from '../../preload/contract.ts';
 import { shareFiles } from '../../preload/folders.ts';
 import { isAtWork } from '../../preload/needs-user.ts';
 import type { Chats } from '../chats/chats.ts';
 import {
+  changedSubmodules,
   entriesBetween,
   filesBetween,
   hunksOfFile,
+  realChanges,
   type TreeEntryChange,
   uncommittedTrees,
 } from '../git/diff.ts';
+import { isAmong } from '../git/paths.ts';
 import { refsOf } from '../git/refs.ts';
-import type { Repository } from '../git/repository.ts';
+import { headOf, type Repository } from '../git/repository.ts';
 import { applyChanges, ignoredIn } from '../git/restore.ts';
 import type { Shadow } from '../git/shadow.ts';
 import type { Journal } from '../journal/journal.ts';
+import { authorshipOf } from './authorship.ts';
 import type { Snapshots } from './snapshots.ts';
 
 const MAX_RESTORES = 50;
@@ -67,9 +72,11 @@ export class Changes {
       const trees = span
         ? { from: span.from.tree, to: end.tree }
         : await uncommittedTrees(repository, end.skipped);
-      const skipped = [...new Set([...(span?.from.skipped ?? []), ...end.skipped])];
-      // A file that has grown past the limit has not been deleted.
-      const files = (await filesBetween(repository, trees)).filter(({ path }) => !skipped.includes(path));
+      const skipped = [
+        ...new Set([...end.skipped, ...(span ? span.from.skipped : await changedSubmodules(repository))]),
+      ];
+      const all = await filesBetween(repository, trees);
+      const files = span ? await realChanges(repository, all, skipped) : all;
       return { root: repository.root, files, trees, isRepository: true, skipped, restores };
     });
     if (listed) return listed;
@@ -114,6 +121,7 @@ export class Changes {
           isContested: plan.contested.has(path),
         })),
         skipped: plan.skipped,
+        hasHeadMoved: plan.target !== null && plan.target.head !== (await headOf(shadow.repository)),
         otherChats: others.map(({ title }) => title ?? ''),
       };
     });
@@ -128,7 +136,7 @@ export class Changes {
     const { snapshots, chats, isInTerminal } = this.#dependencies;
     const done = await snapshots.use(await this.#folderOf(id), id, async (shadow) => {
       const working = this.#neighboursOf(id).find((chat) => isAtWork(chat) || isInTerminal(chat.id));
-      if (working) throw new Error(`“${working.title}” is still at work in this folder.`);
+      if (working) throw new Error(`“${working.title ?? 'New chat'}” is still at work in this folder.`);
       const plan = await this.#plan(id, target, shadow);
       if (!plan) return null;
 
@@ -169,8 +177,7 @@ export class Changes {
 
   async #plan(id: SessionID, target: RestoreTarget, shadow: Shadow): Promise<Plan | null> {
     const { repository } = shadow;
-    const pathsBetween = async (from: string, to: string): Promise<string[]> =>
-      (await entriesBetween(repository, { from, to })).map(({ path }) => path);
+
     const undone =
       target.type === 'scope' && target.scope.type === 'restore'
         ? await this.#restoreAt(id, target.scope.at)
@@ -185,45 +192,41 @@ export class Changes {
       return { changes, contested: new Set(), skipped: [], since: Infinity, target: null };
     }
 
-    const [wanted, contested] = [new Set<string>(), new Set<string>()];
     const span = await this.#spanOf(
       id,
       target.type === 'scope' ? target.scope : { type: 'turn', turnID: target.turnID },
     );
     if (span?.from.folder !== now.folder) return null;
-    if (target.type === 'scope') {
-      for (const path of target.paths ?? undone?.paths ?? []) wanted.add(path);
-      for (const path of await pathsBetween((span.to ?? now).tree, now.tree)) contested.add(path);
-    } else {
-      // From a turn's start to the next checkpoint is the chat's doing, and the rest is someone else's.
-      const checkpoints = (await this.#dependencies.journal.checkpoints(id, { from: target.turnID })).filter(
-        ({ snapshot }) => snapshot.folder === now.folder,
-      );
-      for (const [index, { when, snapshot }] of checkpoints.entries())
-        for (const path of await pathsBetween(snapshot.tree, (checkpoints[index + 1]?.snapshot ?? now).tree))
-          (when === 'before' ? wanted : contested).add(path);
-    }
+    const { during, contested } =
+      target.type === 'scope'
+        ? {
+            during: new Set(target.paths ?? undone?.paths),
+            contested: new Set(
+              (await entriesBetween(repository, { from: (span.to ?? now).tree, to: now.tree })).map(
+                ({ path }) => path,
+              ),
+            ),
+          }
+        : await authorshipOf(
+            repository,
+            await this.#dependencies.journal.checkpoints(id, { from: target.turnID }),
+            await this.#restoresOf(id),
+            now,
+          );
 
     const all = (await entriesBetween(repository, { from: now.tree, to: span.from.tree })).filter(
-      ({ path }) => wanted.has(path),
+      ({ path }) => during.has(path),
     );
-    const rulesDiffer =
-      !undone &&
-      (await pathsBetween(now.tree, span.from.tree)).some((path) => basename(path) === '.gitignore');
-    const unseen = rulesDiffer
-      ? await ignoredIn(
-          shadow,
-          span.from.tree,
-          all.flatMap(({ path, status }) => (status === 'deleted' ? path : [])),
-        )
-      : [];
-    const unknown = [...new Set([...span.from.skipped, ...now.skipped, ...unseen])];
-    const isUnknown = (path: string): boolean =>
-      unknown.some((other) => path === other || (other.endsWith('/') && path.startsWith(other)));
+    const having = (wanted: FileStatus): string[] =>
+      all.flatMap(({ path, status }) => (status === wanted ? path : []));
+    const unseen = undone ? [] : await ignoredIn(shadow, span.from.tree, having('deleted'));
+    const skipped = [...new Set([...span.from.skipped, ...now.skipped, ...unseen])];
+    // One that is to come back, yet is there, has come to be ignored, and nobody has seen what became of it.
+    const hidden = having('added').filter((path) => existsSync(join(repository.root, path)));
     return {
-      changes: all.filter(({ path }) => !isUnknown(path)),
-      contested,
-      skipped: unknown,
+      changes: all.filter(({ path }) => !isAmong(skipped, path)),
+      contested: new Set([...contested, ...hidden]),
+      skipped,
       since: span.since,
       target: span.from,
     };

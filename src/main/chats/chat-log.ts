@@ -5,7 +5,7 @@ import type { Journal } from '../journal/journal.ts';
 import { summarize } from './summary.ts';
 
 /** The one throttle: streamed content is stored, sent and painted at most 30 times a second. */
-export const BATCH_INTERVAL_MS = 33;
+const BATCH_INTERVAL_MS = 33;
 
 /** Events that the user is waiting on, which the throttle never holds back. */
 const URGENT = new Set<AgentStreamEvent['type']>([

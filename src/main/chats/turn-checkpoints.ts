@@ -1,6 +1,10 @@
-import type { AgentStreamEvent, FolderSnapshot, SessionID, TurnID } from '@parley/agent-chat';
+import { resolve } from 'node:path';
+import type { ToolDetail } from '@parley/agent-chat';
+import { type AgentStreamEvent, type FolderSnapshot, type SessionID, type TurnID } from '@parley/agent-chat';
 import { toAssistantError } from '@parley/agent-chat';
 import type { ChatLog } from './chat-log.ts';
+
+const HARMLESS = new Set<ToolDetail['type']>(['read', 'search', 'fetch', 'plan', 'questions', 'proposal']);
 
 export interface CheckpointSource {
   /** Whether a snapshot of that folder may take a while. */
@@ -17,6 +21,8 @@ export class TurnCheckpoints {
   #latest: FolderSnapshot | null = null;
   #work: Promise<void> = Promise.resolve();
   #failure: string | null = null;
+  /** Undefined once the turn has used a tool that could change any file. */
+  #edited: string[] | undefined;
   #hasWarmedUp = false;
 
   constructor(log: ChatLog, source: CheckpointSource, isTrusted: (folder: string) => boolean) {
@@ -44,10 +50,22 @@ export class TurnCheckpoints {
     return this.#inTurn(() => this.#take());
   }
 
-  saw({ type, turnID, ...event }: AgentStreamEvent): void {
+  saw(event: AgentStreamEvent): void {
+    const { type, turnID } = event;
     if (!turnID || ('isImported' in event && event.isImported)) return;
-    if (type === 'turnStarted') void this.#inTurn(async () => this.#record(turnID, 'before'));
-    if (type === 'sessionEnd') void this.#inTurn(() => this.#close(turnID));
+    if (type === 'turnStarted') {
+      this.#edited = this.#log.head.backgroundTasks.length > 0 ? undefined : [];
+      void this.#inTurn(async () => this.#record(turnID, 'before'));
+    } else if (type === 'sessionEnd') {
+      const edited = this.#edited;
+      void this.#inTurn(() => this.#close(turnID, edited));
+    } else if (event.type === 'toolCallInputReady') {
+      const { detail } = event;
+      if (detail.type === 'edit') {
+        const paths = [detail.path, (detail.change.type === 'patch' && detail.change.movesTo) || detail.path];
+        this.#edited?.push(...new Set(paths.map((path) => resolve(this.#log.summary.folder, path))));
+      } else if (!HARMLESS.has(detail.type)) this.#edited = undefined;
+    }
   }
 
   /** The rest of the open turn is measured in the chat's new folder. */
@@ -74,7 +92,7 @@ export class TurnCheckpoints {
         });
   }
 
-  async #close(turnID: TurnID): Promise<void> {
+  async #close(turnID: TurnID, onlyEdited: string[] | undefined): Promise<void> {
     const before = this.#latest;
     await this.#take();
     const after = this.#latest;
@@ -82,7 +100,7 @@ export class TurnCheckpoints {
       after && before?.folder === after.folder
         ? await this.#source.countChanges(before, after).catch(() => null)
         : null;
-    this.#record(turnID, 'after', changedFiles);
+    this.#record(turnID, 'after', changedFiles, onlyEdited);
     if (this.#failure === null) return;
     const notice = {
       level: 'warning',
@@ -92,13 +110,19 @@ export class TurnCheckpoints {
     this.#failure = null;
   }
 
-  #record(turnID: TurnID, when: 'before' | 'after', changedFiles: number | null = null): void {
+  #record(
+    turnID: TurnID,
+    when: 'before' | 'after',
+    changedFiles: number | null = null,
+    onlyEdited?: string[],
+  ): void {
     if (this.#latest)
       this.#log.record({
         type: 'checkpoint',
         when,
         snapshot: this.#latest,
         changedFiles,
+        onlyEdited,
         at: Date.now(),
         turnID,
       });

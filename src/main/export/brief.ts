@@ -1,7 +1,8 @@
-import { relative } from 'node:path';
+import { relative, resolve } from 'node:path';
 import type { TurnID } from '@parley/agent-chat';
 import { EMPTY_HEAD, PassageReader, reduceHead } from '@parley/agent-chat';
 import { agentOfKind } from '@parley/agent-chat/agents';
+import { BRIEF_OPENING } from '../../preload/brief.ts';
 import type { ChatSummary } from '../../preload/contract.ts';
 import type { ChatReader } from '../journal/reader.ts';
 
@@ -29,9 +30,10 @@ export function briefOf(
   { folder, agentKind }: ChatSummary,
   chat: ChatReader,
   lastTurnID: TurnID | null,
+  changedPaths: readonly string[],
 ): string {
   const digests: Digest[] = [];
-  const files = new Set<string>();
+  const files = new Set(changedPaths);
   let head = EMPTY_HEAD;
 
   for (const turn of chat.turns()) {
@@ -49,7 +51,7 @@ export function briefOf(
       if (event.type === 'sessionEnd' && event.result.outcome !== 'completed')
         digest.ending = event.result.error?.message ?? 'It was stopped.';
       const edited = event.type === 'toolCallCompleted' && edits.get(event.id);
-      if (edited) files.add(edited.startsWith(`${folder}/`) ? relative(folder, edited) : edited);
+      if (edited) files.add(resolve(folder, edited));
       for (const { kind, id, text } of reader.read(event)) {
         if (kind === 'prompt') digest.prompts.push(text);
         else if (kind === 'reply' && ownMessages.has(id)) digest.reply = text;
@@ -64,7 +66,7 @@ export function briefOf(
       .find(({ prompts }) => prompts.length > 0 && !/^[/!]\S*$/.test(prompts.join('').trim()))
       ?.prompts.join('\n\n') ?? '';
   const open = head.plan.some(({ status }) => status !== 'completed') ? head.plan : [];
-  const listed = [...files].slice(-MAX_FILES).map((path) => `- ${path}`);
+  const listed = [...files].slice(-MAX_FILES).map((path) => `- ${relative(folder, path)}`);
   const sections = {
     Goal: shortened(goal, LENGTHS.goal),
     'Recent turns': digests.slice(-RECENT_TURNS).map(describeTurn).join('\n\n'),
@@ -77,7 +79,7 @@ export function briefOf(
       .join('\n'),
   };
   return [
-    `You are taking over work in this folder that began in a conversation with ${agentOfKind(agentKind).profile.name}. The files are the truth, so check them before you rely on this summary.`,
+    `${BRIEF_OPENING} that began in a conversation with ${agentOfKind(agentKind).profile.name}. The files are the truth, so check them before you rely on this summary.`,
     ...Object.entries(sections).flatMap(([title, text]) => (text ? `## ${title}\n\n${text}` : [])),
   ].join('\n\n');
 }

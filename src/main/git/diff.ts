@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { cp } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { DiffHunk, FolderSnapshot } from '@parley/agent-chat';
 import { hunksOfPatch } from '@parley/agent-chat';
 import type { Trees } from '../../preload/changes.ts';
 import { type ChangedFile, type FileStatus } from '../../preload/changes.ts';
-import { joinPaths, literalPath } from './git.ts';
-import { headOf, type Repository, withinFolder, withSpareIndex } from './repository.ts';
+import { joinPaths, literalPath, SUBMODULE_MODE, whichIgnored } from './git.ts';
+import { isAmong } from './paths.ts';
+import { baseOf, type Repository, UNSPLIT, withIndexCopy, withinFolder } from './repository.ts';
 
 const MAX_DIFF_CHARACTERS = 16 * 2 ** 20;
 const STATUSES: Record<string, FileStatus> = { A: 'added', D: 'deleted', R: 'renamed' };
@@ -19,6 +19,9 @@ export interface TreeEntryChange {
   readonly mode: string;
   readonly objectID: string;
 }
+
+export const indexInfoOf = (changes: readonly TreeEntryChange[]): string =>
+  joinPaths(changes.map(({ mode, objectID, path }) => `${mode} ${objectID}\t${path}`));
 
 function readRaw(fields: string[]): TreeEntryChange[] {
   const changes: TreeEntryChange[] = [];
@@ -60,16 +63,51 @@ export async function filesBetween(repository: Repository, trees: Trees): Promis
   });
 }
 
+/** Less the files that are missing from a snapshot only because it left them out, or because they have come to be ignored. */
+export async function realChanges<Change extends { path: string; status: FileStatus }>(
+  { git, root }: Repository,
+  changes: readonly Change[],
+  skipped: readonly string[],
+): Promise<Change[]> {
+  const stillThere = changes.filter(
+    ({ path, status }) => status === 'deleted' && existsSync(join(root, path)),
+  );
+  const ignored = new Set(
+    await whichIgnored(
+      git,
+      stillThere.map(({ path }) => path),
+    ),
+  );
+  return changes.filter(({ path }) => !ignored.has(path) && !isAmong(skipped, path));
+}
+
 export async function countFiles(
   repository: Repository,
   before: FolderSnapshot,
   after: FolderSnapshot,
 ): Promise<number> {
   if (before.tree === after.tree) return 0;
-  const skipped = new Set([...before.skipped, ...after.skipped]);
-  return readRaw(await diffTree(repository, { from: before.tree, to: after.tree }, '--find-renames')).filter(
-    ({ path }) => !skipped.has(path),
-  ).length;
+  const changes = readRaw(
+    await diffTree(repository, { from: before.tree, to: after.tree }, '--find-renames'),
+  );
+  return (await realChanges(repository, changes, [...before.skipped, ...after.skipped])).length;
+}
+
+/** What changes inside these is not for this repository to commit. */
+export async function changedSubmodules(repository: Repository): Promise<string[]> {
+  if (!existsSync(join(repository.root, '.gitmodules'))) return [];
+  const changes = readRaw(
+    (
+      await repository.git([
+        'diff-files',
+        '--raw',
+        '-z',
+        '--ignore-submodules=none',
+        ...withinFolder(repository),
+      ])
+    ).split('\0'),
+  );
+  return changes.flatMap(({ mode, path }) => (mode === SUBMODULE_MODE ? `${path}/` : []));
 }
 
 export async function hunksOfFile(
@@ -94,17 +132,27 @@ export async function hunksOfFile(
 
 /** The last commit, and what a commit of everything would hold. Unlike a snapshot, this goes through the user's filters, as their own diff does. */
 export function uncommittedTrees(repository: Repository, skipped: readonly string[]): Promise<Trees> {
-  const { git, gitFolder, prefix } = repository;
-  return withSpareIndex(async (env) => {
-    const index = join(gitFolder, 'index');
-    if (existsSync(index)) await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
+  const { git, root, prefix } = repository;
+  // Git refuses a path that is inside a submodule.
+  const isNested = (path: string): boolean =>
+    dirname(path) !== '.' && (existsSync(join(root, dirname(path), '.git')) || isNested(dirname(path)));
+  return withIndexCopy(repository, async (env) => {
     const input = joinPaths([
       prefix ? literalPath(prefix) : '.',
-      ...skipped.map((path) => `:(top,literal,exclude)${path}`),
+      ...skipped.filter((path) => !isNested(path)).map((path) => `:(top,literal,exclude)${path}`),
     ]);
-    const unsplit = ['-c', 'core.splitIndex=false', '-c', 'core.safecrlf=false'];
-    await git([...unsplit, 'add', '--all', '--pathspec-from-file=-', '--pathspec-file-nul'], { env, input });
-    const from = (await headOf(repository)) ?? (await git(['mktree']));
-    return { from: from.trim(), to: (await git([...unsplit, 'write-tree'], { env })).trim() };
+    await git(
+      [
+        ...UNSPLIT,
+        '-c',
+        'core.safecrlf=false',
+        'add',
+        '--all',
+        '--pathspec-from-file=-',
+        '--pathspec-file-nul',
+      ],
+      { env, input },
+    );
+    return { from: await baseOf(repository), to: (await git([...UNSPLIT, 'write-tree'], { env })).trim() };
   });
 }

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import type { Environment } from '../agents/environment.ts';
 
-export interface GitOptions {
+interface GitOptions {
   readonly input?: string;
   readonly env?: Environment;
   /** For what the user has asked for by name, such as a commit. Nothing else runs their hooks. */
@@ -46,3 +46,14 @@ export const joinPaths = (paths: Iterable<string>): string =>
 
 /** A path that git takes as it is, whatever wildcards or leading colon it has. */
 export const literalPath = (path: string): string => `:(top,literal)${path}`;
+
+export const SUBMODULE_MODE = '160000';
+
+export async function whichIgnored(git: Git, paths: readonly string[], env?: Environment): Promise<string[]> {
+  if (paths.length === 0) return [];
+  // This command takes no literal paths, but a leading dot keeps a colon from being read as magic.
+  const input = joinPaths(paths.map((path) => `./${path}`));
+  return splitPaths(
+    await git(['check-ignore', '--no-index', '-z', '--stdin'], { env, input, mayFind: true }),
+  ).map((path) => path.slice(2));
+}

@@ -8,3 +8,7 @@ export async function isBeyondLink(root: string, path: string): Promise<boolean>
   // macOS gives a name back as it is stored, which may be another case or composition.
   return real.normalize().toLowerCase() !== folder.normalize().toLowerCase();
 }
+
+/** An entry with a final slash stands for all that is under it. */
+export const isAmong = (entries: readonly string[], path: string): boolean =>
+  entries.some((entry) => path === entry || (entry.endsWith('/') && path.startsWith(entry)));

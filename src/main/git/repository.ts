@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../agents/environment.ts';
@@ -47,6 +47,10 @@ export const withinFolder = ({ prefix }: Repository): string[] => (prefix ? ['--
 export const headOf = async ({ git }: Repository): Promise<string | null> =>
   (await git(['rev-parse', '--quiet', '--verify', 'HEAD^{commit}'], { mayFind: true })).trim() || null;
 
+/** The last commit or, before the first, the empty tree. */
+export const baseOf = async (repository: Repository): Promise<string> =>
+  (await headOf(repository)) ?? (await repository.git(['mktree'])).trim();
+
 /** Gives `work` the environment of an index that is thrown away afterwards. */
 export async function withSpareIndex<Result>(
   work: (env: { GIT_INDEX_FILE: string }) => Promise<Result>,
@@ -57,4 +61,19 @@ export async function withSpareIndex<Result>(
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** A split index would leave its other half in the user's git folder. */
+export const UNSPLIT = ['-c', 'core.splitIndex=false'];
+
+/** The copy keeps the original's time, by which git knows which entries to doubt. */
+export function withIndexCopy<Result>(
+  { gitFolder }: Repository,
+  work: (env: { GIT_INDEX_FILE: string }) => Promise<Result>,
+): Promise<Result> {
+  return withSpareIndex(async (env) => {
+    const index = join(gitFolder, 'index');
+    if (existsSync(index)) await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
+    return work(env);
+  });
 }

@@ -1,13 +1,11 @@
 import { chmod, lstat, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { FolderSnapshot } from '@parley/agent-chat';
-import type { TreeEntryChange } from './diff.ts';
-import { type Git, joinPaths, splitPaths } from './git.ts';
+import { indexInfoOf, type TreeEntryChange } from './diff.ts';
+import { type Git, joinPaths, splitPaths, SUBMODULE_MODE, whichIgnored } from './git.ts';
 import { isBeyondLink } from './paths.ts';
-import { type Repository, withSpareIndex } from './repository.ts';
+import { type Repository, UNSPLIT, withSpareIndex } from './repository.ts';
 import type { Shadow } from './shadow.ts';
-
-const SUBMODULE_MODE = '160000';
 
 /** Whether writing there would destroy something that no snapshot holds, such as a folder of ignored files. */
 async function isObstructed(root: string, path: string, isWhole = true): Promise<boolean> {
@@ -59,8 +57,7 @@ export async function applyChanges(
     else clear.push(change);
   }
   await withSpareIndex(async (env) => {
-    const input = joinPaths(clear.map(({ mode, objectID, path }) => `${mode} ${objectID}\t${path}`));
-    await git(['-c', 'core.splitIndex=false', 'update-index', '-z', '--index-info'], { env, input });
+    await git([...UNSPLIT, 'update-index', '-z', '--index-info'], { env, input: indexInfoOf(clear) });
     await git(['checkout-index', '--all', '--force'], { env });
   });
   for (const { path, mode } of clear)
@@ -79,9 +76,6 @@ export async function ignoredIn(shadow: Shadow, tree: string, paths: readonly st
     );
     await shadow.git(['update-index', '-z', '--index-info'], { env, input: joinPaths(rules) });
     await shadow.git(['checkout-index', '--all'], { env });
-    const input = joinPaths(paths.map((path) => `./${path}`));
-    return splitPaths(
-      await shadow.git(['check-ignore', '--no-index', '-z', '--stdin'], { env, input, mayFind: true }),
-    ).map((path) => path.slice(2));
+    return whichIgnored(shadow.git, paths, env);
   });
 }

@@ -1,10 +1,11 @@
+import { existsSync } from 'node:fs';
 import { access, constants, lstat, mkdir, readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { FolderSnapshot } from '@parley/agent-chat';
-import { describeFile } from '../library/transcript-folder.ts';
-import { type Git, gitIn, joinPaths, splitPaths } from './git.ts';
+import { describeFile } from '../files/describe-file.ts';
+import { type Git, gitIn, joinPaths, splitPaths, SUBMODULE_MODE } from './git.ts';
 import { isBeyondLink } from './paths.ts';
-import { type Repository, withinFolder } from './repository.ts';
+import { headOf, type Repository, withinFolder } from './repository.ts';
 
 export const MAX_UNTRACKED_BYTES = 20 * 2 ** 20;
 /** A larger file is one that a filter such as LFS keeps out of the repository. */
@@ -78,9 +79,12 @@ export class Shadow {
 
     const tree = (this.#tree ??= (await this.git(['write-tree'])).trim());
     // A ref to a tree, unlike one to a commit, stays out of `git log --all`.
-    await git(['update-ref', `${refs}/${tree}`, tree]);
+    const [head] = await Promise.all([headOf(this.repository), git(['update-ref', `${refs}/${tree}`, tree])]);
+    const notCheckedOut = this.#tracked.submodules.filter(
+      (path) => !existsSync(join(this.repository.root, path, '.git')),
+    );
     const modes = Object.keys(this.#modes).length > MAX_UNUSUAL_MODES ? {} : { ...this.#modes };
-    return { folder, repository: commonFolder, tree, skipped, modes };
+    return { folder, repository: commonFolder, tree, head, skipped: [...skipped, ...notCheckedOut], modes };
   }
 
   #list(...args: string[]): Promise<string[]> {
@@ -112,7 +116,9 @@ export class Shadow {
     const pathOf = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
     this.#tracked = {
       files: new Set(entries.map(pathOf)),
-      submodules: entries.filter((entry) => entry.startsWith('160000')).map((entry) => `${pathOf(entry)}/`),
+      submodules: entries
+        .filter((entry) => entry.startsWith(SUBMODULE_MODE))
+        .map((entry) => `${pathOf(entry)}/`),
     };
   }
 

@@ -1,18 +1,20 @@
 import { cp, mkdir, realpath } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { UnsavedWork } from '../../preload/changes.ts';
-import { splitPaths } from './git.ts';
+import { type Git, splitPaths } from './git.ts';
 import { headOf, type Repository } from './repository.ts';
 
 const MAX_LISTED = 200;
 
+const listIgnored = async (git: Git): Promise<string[]> =>
+  splitPaths(
+    await git(['ls-files', '--others', '--ignored', '--exclude-standard', '--directory', '-z']),
+  ).filter((path) => basename(path) !== '.DS_Store');
+
 /** Ignored files, and not whole ignored folders, which are for the project's own tools to make again. */
 export async function ignoredFiles({ git }: Repository): Promise<string[]> {
-  const listed = splitPaths(
-    await git(['ls-files', '--others', '--ignored', '--exclude-standard', '--directory', '-z']),
-  );
-  return listed
-    .filter((path) => !path.endsWith('/') && basename(path) !== '.DS_Store')
+  return (await listIgnored(git))
+    .filter((path) => !path.endsWith('/'))
     .sort((a, b) => a.split('/').length - b.split('/').length)
     .slice(0, MAX_LISTED);
 }
@@ -48,7 +50,7 @@ export async function unsavedWork(repository: Repository, projectRoot: string): 
   const [status, commits, ignored] = await Promise.all([
     git(['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=none']),
     git(['rev-list', '--count', 'HEAD', '--not', ...(branch ? [`--exclude=${branch}`] : []), '--branches']),
-    ignoredFiles(repository),
+    listIgnored(git),
   ]);
   const isCopy = async (path: string): Promise<boolean> =>
     git([
@@ -64,13 +66,16 @@ export async function unsavedWork(repository: Repository, projectRoot: string): 
       () => false,
     );
   const files = splitPaths(status).map((entry) => entry.slice(3));
-  for (const path of ignored) if (!(await isCopy(path))) files.push(path);
+  for (const path of ignored) if (path.endsWith('/') || !(await isCopy(path))) files.push(path);
   return { files, commitCount: Number(commits), branch };
 }
 
-/** Its branch goes too, but only if git finds it merged. */
-export async function removeWorktree(worktree: Repository, project: Repository): Promise<void> {
-  const branch = await branchOf(worktree);
+/** `branch` goes too, but only if git finds it merged. */
+export async function removeWorktree(
+  worktree: Repository,
+  project: Repository,
+  branch: string | null,
+): Promise<void> {
   await project.git(['worktree', 'remove', '--force', '--force', '--', worktree.root]);
   if (branch) await project.git(['branch', '--delete', '--', branch]).catch(() => {});
 }

@@ -55,7 +55,8 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
       await workspace.preferences.set('agentKind', agentKind);
     },
     brief: ({ chatID }) => workspace.brief(chatID, null),
-    handOff: ({ chatID, kind, brief }) => workspace.handOff(chatID, kind, brief),
+    handOff: async ({ chatID, kind, brief }) =>
+      workspace.reveal(await branching.handOff(chatID, kind, brief)),
     showChat: ({ chatID }) => workspace.noteShown(chatID),
     changeChat: withChat((chat, { change }) => chat.log.changeSummary(change)),
     async deleteChat({ chatID }) {
@@ -155,8 +156,8 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
     fileDiff: async ({ chatID, trees, paths }) => JSON.stringify(await changes.hunks(chatID, trees, paths)),
     previewRestore: ({ chatID, target }) => changes.preview(chatID, target),
     restore: ({ chatID, target, paths }) => changes.restore(chatID, target, paths),
-    commit: async ({ chatID, paths, message }) =>
-      commitFiles(await changes.repositoryOf(chatID), paths, message),
+    commit: async ({ chatID, trees, paths, message }) =>
+      commitFiles(await changes.repositoryOf(chatID), trees, paths, message),
     stopFolder: withChat(async ({ log }) => {
       await screens.end(
         ...chats.summaries.flatMap((chat) =>

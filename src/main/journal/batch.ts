@@ -8,18 +8,12 @@ import {
   type ToolOutput,
 } from '@parley/agent-chat';
 import type { ChatSummary } from '../../preload/contract.ts';
+import type { EventRow } from './packs.ts';
 import type { SourceProgress } from './sources.ts';
 
 export interface Body {
   readonly text: string | null;
   readonly path: string | null;
-}
-
-/** One event or, with `pack`, several. */
-export interface EventRow {
-  readonly turnID: string | null;
-  readonly json: string;
-  readonly pack?: { readonly data: Uint8Array; readonly size: number };
 }
 
 /** One atomic write to a chat. */

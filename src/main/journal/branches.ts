@@ -5,7 +5,7 @@ import { type EventOf } from '@parley/agent-chat';
 import type { Database } from './database.ts';
 import type { ChatReader } from './reader.ts';
 
-export type Checkpoint = Pick<EventOf<'checkpoint'>, 'when' | 'snapshot' | 'at' | 'turnID'>;
+export type Checkpoint = Pick<EventOf<'checkpoint'>, 'when' | 'snapshot' | 'at' | 'turnID' | 'onlyEdited'>;
 
 /** Those that came in a file are packed, and so are never taken for this machine's. */
 const IS_CHECKPOINT = `json LIKE '{"type":"checkpoint"%'`;

@@ -1,6 +1,5 @@
 import type { DatabaseSync } from 'node:sqlite';
 import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
-import type { EventRow } from './batch.ts';
 
 /** Large enough to compress well, and small enough that a page is several. */
 const PACK_SIZE = 32 * 1024;
@@ -45,4 +44,11 @@ export function pack(events: readonly EventRow[]): EventRow[] {
     close();
   }
   return rows;
+}
+
+/** One event or, with `pack`, several. */
+export interface EventRow {
+  readonly turnID: string | null;
+  readonly json: string;
+  readonly pack?: { readonly data: Uint8Array; readonly size: number };
 }

@@ -34,8 +34,8 @@ export class LibraryService {
     return slice;
   }
 
-  brief(summary: ChatSummary, lastTurnID: TurnID | null): string {
-    return briefOf(summary, new ChatReader(this.#journal, summary.id), lastTurnID);
+  brief(summary: ChatSummary, lastTurnID: TurnID | null, changedPaths: readonly string[]): string {
+    return briefOf(summary, new ChatReader(this.#journal, summary.id), lastTurnID, changedPaths);
   }
 
   knownEdits({ id, folder }: ChatSummary, turnID: TurnID | null): ChangedFile[] {

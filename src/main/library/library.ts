@@ -10,11 +10,12 @@ import { AGENTS, type AgentDefinition } from '@parley/agent-chat/agents';
 import type { Progress } from '../../preload/contract.ts';
 import type { Environment } from '../agents/environment.ts';
 import type { Chats } from '../chats/chats.ts';
+import { describeFile, type ListedFile } from '../files/describe-file.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Use } from '../workers/on-demand-worker.ts';
 import { Importer, type ImportOptions } from './importer.ts';
 import type { LibraryService } from './library-service.ts';
-import { describeFile, TranscriptFolder, type ListedFile } from './transcript-folder.ts';
+import { TranscriptFolder } from './transcript-folder.ts';
 
 /** An agent writes a row in several pieces, and several rows together. */
 const SETTLE_MS = 150;

@@ -1,18 +1,6 @@
 import { existsSync, watch, type FSWatcher } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
-
-export interface ListedFile {
-  readonly path: string;
-  readonly changedAt: number;
-  /** Changes whenever the file does. */
-  readonly stamp: string;
-}
-
-export async function describeFile(path: string): Promise<ListedFile | null> {
-  const info = await stat(path).catch(() => null);
-  return info?.isFile() ? { path, changedAt: info.mtimeMs, stamp: `${info.size}/${info.mtimeMs}` } : null;
-}
 
 const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
 

@@ -1,4 +1,6 @@
-import type { SessionID, TurnID } from '@parley/agent-chat';
+import { randomUUID } from 'node:crypto';
+import type { AgentKind } from '@parley/agent-chat';
+import { type SessionID, type TurnID } from '@parley/agent-chat';
 import { closingEvents, EMPTY_HEAD, type EventBody } from '@parley/agent-chat';
 import { agentOfKind } from '@parley/agent-chat/agents';
 import type { ChatSummary } from '../../preload/contract.ts';
@@ -15,10 +17,11 @@ export interface BranchingDependencies {
   readonly library: Library;
   readonly snapshots: Snapshots;
   readonly brief: (id: SessionID, lastTurnID: TurnID) => Promise<string>;
+  readonly logError: (error: unknown) => void;
   readonly isInTerminal: (id: SessionID) => boolean;
 }
 
-/** Going on from an earlier turn, in the same chat or in a copy. The agent always goes on in a copy of its session. */
+/** Going on from a chat: from an earlier turn of it, in a fork, or with another agent. The agent's own session is never changed. */
 export class Branching {
   readonly #dependencies: BranchingDependencies;
 
@@ -41,7 +44,7 @@ export class Branching {
       { first: turnID },
       { title: `${summary.title} (rewound)`, isArchived: true, relation: 'rewind' },
     );
-    await this.#goOnFrom(abandoned, id, head.lastTurnID);
+    await this.#attach(abandoned, await this.#goOnFrom(abandoned, id, head.lastTurnID));
     return this.#goOnFrom(chat, id, parentID);
   }
 
@@ -61,8 +64,34 @@ export class Branching {
     const { backgroundTasks } = source.log.head;
     for (const event of closingEvents({ ...EMPTY_HEAD, backgroundTasks }, 'stopped', Date.now()))
       copy.log.record(event);
-    await this.#goOnFrom(copy, id, turnID);
+    await this.#attach(copy, await this.#goOnFrom(copy, id, turnID));
     return copy.log.summary.id;
+  }
+
+  /** For a chat that moves to another folder. An agent that cannot copy its session may not find it from there. */
+  async carryOver(id: SessionID): Promise<void> {
+    const chat = await this.#dependencies.chats.get(id);
+    if (agentOfKind(chat.log.summary.agentKind).profile.capabilities.includes('rewind')) return;
+    await chat.halt(null);
+    await this.#attach(chat, await this.#goOnFrom(chat, id, chat.log.head.lastTurnID));
+  }
+
+  async handOff(id: SessionID, kind: AgentKind, brief: string): Promise<SessionID> {
+    const { chats, logError } = this.#dependencies;
+    const from = await chats.get(id);
+    from.checkCanRun();
+    const { folder, title, worktree } = from.log.summary;
+    const next = await chats.add({
+      folder,
+      title,
+      worktree,
+      agentKind: agentOfKind(kind).profile.kind,
+      continuedFrom: id,
+      updatedAt: Date.now(),
+    });
+    // If the agent will not start, the brief waits in the new chat's queue, under the reason.
+    (await chats.get(next)).send(randomUUID(), [{ type: 'text', text: brief }]).catch(logError);
+    return next;
   }
 
   async #copy(
@@ -94,7 +123,7 @@ export class Branching {
 
   /** Makes `turnID`, a turn of the chat `sourceID`, the last that `chat` shows and that its agent knows. */
   async #goOnFrom({ log }: Chat, sourceID: SessionID, turnID: TurnID | null): Promise<string | null> {
-    const { journal, brief, chats } = this.#dependencies;
+    const { journal, brief } = this.#dependencies;
     const { profile, knowsTurnsByPrompt } = agentOfKind(log.summary.agentKind);
     const point = turnID && (await journal.turnPoint(sourceID, turnID));
     const forkAt =
@@ -116,14 +145,18 @@ export class Branching {
           type: 'notice',
           notice: {
             level: 'info',
-            text: `${profile.name} cannot go back to here, so it starts afresh from the brief that is attached to your next message.`,
+            text: `${profile.name} cannot take up its session from here, so it starts afresh from the brief that is attached to your next message.`,
           },
         },
         turnID,
       );
     await log.flush();
-    if (text && log.summary.id !== sourceID)
-      await chats.saveView(log.summary.id, { attachments: [{ type: 'text', text }] });
     return text;
+  }
+
+  async #attach({ log: { summary } }: Chat, text: string | null): Promise<void> {
+    const { journal, chats } = this.#dependencies;
+    const { attachments = [] } = await journal.view(summary.id);
+    if (text) await chats.saveView(summary.id, { attachments: [{ type: 'text', text }, ...attachments] });
   }
 }

@@ -1,8 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { realpath, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { AgentKind, TurnID } from '@parley/agent-chat';
+import type { TurnID } from '@parley/agent-chat';
 import { type SessionID } from '@parley/agent-chat';
 import { agentOfKind, AGENTS } from '@parley/agent-chat/agents';
 import type { ChatSummary, ExportFormat, Push, Workspace as WorkspaceState } from '../../preload/contract.ts';
@@ -13,11 +12,11 @@ import { Changes } from '../changes/changes.ts';
 import { Snapshots } from '../changes/snapshots.ts';
 import { Chats } from '../chats/chats.ts';
 import type { DataFolder } from '../data-folder.ts';
+import { describeFile } from '../files/describe-file.ts';
 import { realFolder } from '../files/real-folder.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { LibraryService } from '../library/library-service.ts';
 import type { Library } from '../library/library.ts';
-import { describeFile } from '../library/transcript-folder.ts';
 import type { Search } from '../search/search.ts';
 import { ShellCommands } from '../shell/shell-commands.ts';
 import { Screens } from '../terminal/screens.ts';
@@ -147,10 +146,16 @@ export class Workspace {
       knownEdits: (id, turnID) =>
         this.#readChat(id, (service, summary) => service.knownEdits(summary, turnID)),
     });
-    this.branching = new Branching({ ...shared, library, brief: (id, turnID) => this.brief(id, turnID) });
+    this.branching = new Branching({
+      ...shared,
+      library,
+      brief: (id, turnID) => this.brief(id, turnID),
+      logError,
+    });
     this.worktrees = new Worktrees({
       ...shared,
       changes: this.changes,
+      branching: this.branching,
       preferences,
       worktreesFolder: folders.worktrees,
       setTrusted: (folder, isTrusted) => this.setTrusted(folder, isTrusted),
@@ -216,28 +221,11 @@ export class Workspace {
     await Promise.all([this.reveal(next), this.terminals.endOfChats(id), this.chats.delete(id)]);
   }
 
-  brief(id: SessionID, lastTurnID: TurnID | null): Promise<string> {
-    return this.#readChat(id, (service, summary) => service.brief(summary, lastTurnID));
-  }
-
-  async handOff(id: SessionID, kind: AgentKind, brief: string): Promise<void> {
-    const from = await this.chats.get(id);
-    from.checkCanRun();
-    const { folder, title, worktree } = from.log.summary;
-    const next = await this.chats.get(
-      await this.chats.add({
-        folder,
-        title,
-        worktree,
-        agentKind: agentOfKind(kind).profile.kind,
-        continuedFrom: id,
-        updatedAt: Date.now(),
-      }),
-    );
-    // If the agent will not start, the brief waits in the new chat's queue, under the reason.
-    const input = [{ type: 'text' as const, text: brief }];
-    next.send(randomUUID(), input).catch(this.#dependencies.logError);
-    await this.reveal(next.log.summary.id);
+  async brief(id: SessionID, lastTurnID: TurnID | null): Promise<string> {
+    // Checkpoints also know what commands changed.
+    const changed = lastTurnID ? null : await this.changes.list(id, { type: 'chat' }).catch(() => null);
+    const paths = changed?.files.map(({ path }) => join(changed.root, path)) ?? [];
+    return this.#readChat(id, (service, summary) => service.brief(summary, lastTurnID, paths));
   }
 
   /** A folder gets a new chat, and any other file is taken for a transcript. */

@@ -13,11 +13,13 @@ import type { Chats } from '../chats/chats.ts';
 import { splitPaths } from '../git/git.ts';
 import { headOf } from '../git/repository.ts';
 import { addWorktree, branchOf, ignoredFiles, removeWorktree, unsavedWork } from '../git/worktrees.ts';
+import type { Branching } from './branching.ts';
 import type { Preferences } from './preferences.ts';
 
 export interface WorktreesDependencies {
   readonly chats: Chats;
   readonly changes: Changes;
+  readonly branching: Branching;
   readonly snapshots: Snapshots;
   readonly preferences: Preferences;
   readonly worktreesFolder: string;
@@ -98,7 +100,7 @@ export class Worktrees {
 
   /** Removes nothing if that would lose work that the user has not agreed to lose, and says what that is. */
   async remove(id: SessionID, mayLoseWork: boolean): Promise<UnsavedWork | null> {
-    const { chats, snapshots, setTrusted } = this.#dependencies;
+    const { chats, snapshots, setTrusted, branching, worktreesFolder } = this.#dependencies;
     const worktree = chats.summary(id)?.worktree;
     if (!worktree) throw new Error('This chat has no worktree.');
     const own = chats.summaries.filter((chat) => chat.worktree?.root === worktree.root);
@@ -114,8 +116,9 @@ export class Worktrees {
       if (!mayLoseWork && unsaved.files.length + unsaved.commitCount > 0) return unsaved;
       // This also ends the agents and shells that are in it.
       for (const { folder } of own) await setTrusted(folder, false);
-      await removeWorktree(repository, project);
-      await rmdir(dirname(worktree.root)).catch(() => {});
+      const isOwn = isWithin(await realpath(dirname(worktreesFolder)), worktree.root);
+      await removeWorktree(repository, project, isOwn ? worktree.branch : null);
+      if (isOwn) await rmdir(dirname(worktree.root)).catch(() => {});
     }
 
     for (const chat of own) {
@@ -126,6 +129,7 @@ export class Worktrees {
       } as const;
       if (log.head.lastTurnID)
         log.record({ type: 'notice', notice, at: Date.now(), turnID: log.head.lastTurnID });
+      await branching.carryOver(chat.id);
       await Promise.all([
         snapshots.forget(chat.folder),
         log.changeSummary({ folder: worktree.project, worktree: undefined }),

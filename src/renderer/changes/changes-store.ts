@@ -2,10 +2,13 @@ import type { SessionID } from '@parley/agent-chat';
 import { create } from 'zustand';
 import type { RestoreTarget, Scope } from '../../preload/changes.ts';
 import { type RestorePreview } from '../../preload/changes.ts';
+import type { OpenChat } from '../chat/open-chat.ts';
 import { request } from '../ipc/bridge.ts';
-import { countOf } from '../ui/format.ts';
+import { countOf, relativeTo } from '../ui/format.ts';
 import { showToast } from '../ui/toasts.tsx';
 import { showChat, useWorkspace } from '../workspace/store.ts';
+
+const MAX_NOTED = 50;
 
 interface ChangesState {
   readonly isOpen: boolean;
@@ -62,3 +65,10 @@ export async function restoreFiles(
 useWorkspace.subscribe(({ shownChatID }, before) => {
   if (shownChatID !== before.shownChatID) useChanges.setState({ scope: null, asking: null });
 });
+
+/** The agent would otherwise go on believing that its edits stand. */
+export function noteRestore(chat: OpenChat, { root, files }: RestorePreview): void {
+  const paths = files.slice(0, MAX_NOTED).map(({ path }) => relativeTo(chat.folder, `${root}/${path}`));
+  const text = `I restored ${countOf(files.length, 'file')} to another version:\n${paths.join('\n')}${files.length > MAX_NOTED ? '\n…' : ''}`;
+  if (chat.store.getState().lastTurnID) chat.attach({ type: 'text', text });
+}

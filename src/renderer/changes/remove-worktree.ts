@@ -9,7 +9,7 @@ export async function removeWorktree(chatID: SessionID): Promise<void> {
   if (unsaved) {
     const { files, commitCount, branch } = unsaved;
     const text = [
-      files.length > 0 && `Uncommitted work would be lost, in ${nameSome(files)}.`,
+      files.length > 0 && `Uncommitted or ignored files would be lost: ${nameSome(files)}.`,
       commitCount > 0 &&
         `It has ${countOf(commitCount, 'commit')} that no other branch has. ${branch ? `The branch ${branch} is kept.` : 'No branch would keep them.'}`,
     ]

@@ -5,7 +5,7 @@ import { reportFailure } from '../ipc/tell.ts';
 import { Button } from '../ui/button.tsx';
 import dialog from '../ui/dialog.module.css';
 import { Dialog } from '../ui/dialog.tsx';
-import { restoreFiles, useChanges } from './changes-store.ts';
+import { noteRestore, restoreFiles, useChanges } from './changes-store.ts';
 import { RestorePreviewView, useRestorePreview } from './restore-preview.tsx';
 
 const close = (): void => useChanges.setState({ asking: null });
@@ -25,7 +25,7 @@ export default function RestoreDialog({
 
   function restore(): void {
     close();
-    if (preview) restoreFiles(chat.id, target, preview).catch(reportFailure);
+    if (preview) restoreFiles(chat.id, target, preview).then(() => noteRestore(chat, preview), reportFailure);
   }
 
   return (

@@ -42,7 +42,7 @@ export function useRestorePreview(
 
 export function RestorePreviewView({
   chat,
-  preview: { root, files, skipped, otherChats },
+  preview: { root, files, skipped, otherChats, hasHeadMoved },
   working,
 }: {
   chat: OpenChat;
@@ -63,19 +63,20 @@ export function RestorePreviewView({
               <span className={layout.truncated}>
                 {revealInvisible(relativeTo(chat.folder, `${root}/${path}`))}
               </span>{' '}
-              {isContested && <em>also changed outside this chat</em>}
+              {isContested && <em>maybe not the agent’s doing</em>}
             </li>
           ))}
           {files.length > MAX_LISTED && <li>and {countOf(files.length - MAX_LISTED, 'more file')}</li>}
         </ul>
       )}
-      {files.length > 0 && (contested.length > 0 || otherChats.length > 0) && (
+      {files.length > 0 && (contested.length > 0 || otherChats.length > 0 || hasHeadMoved) && (
         <Banner icon={TriangleAlert} tone="warning">
           <p>
             {contested.length > 0 &&
-              `You or another chat changed ${contested.length === 1 ? 'one of these files' : `${contested.length} of these files`} too, and those changes would go as well. `}
-            {otherChats.length > 0 && `${quoted(otherChats)} also worked in this folder since. `}A restore can
-            be undone.
+              `You or another chat may have changed ${contested.length === 1 ? 'one of these files' : `${contested.length} of these files`} too, and those changes would go as well. `}
+            {otherChats.length > 0 && `${quoted(otherChats)} also worked in this folder since. `}
+            {hasHeadMoved && 'The repository is on another commit now, and stays there. '} A restore can be
+            undone.
           </p>
         </Banner>
       )}

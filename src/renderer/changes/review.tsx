@@ -109,6 +109,7 @@ export function Review({
       )}
       {canCommit && (
         <CommitForm
+          trees={trees}
           files={files.filter(({ path }) => !leftOut.has(path))}
           onChooseAll={(isAll) => setLeftOut(new Set(isAll ? [] : files.map(({ path }) => path)))}
           isAll={files.every(({ path }) => !leftOut.has(path))}
@@ -132,10 +133,12 @@ function LoadedDiff({ trees, file, name }: { trees: Trees; file: ChangedFile; na
 }
 
 function CommitForm({
+  trees,
   files,
   isAll,
   onChooseAll,
 }: {
+  trees: Trees;
   files: readonly ChangedFile[];
   isAll: boolean;
   onChooseAll: (isAll: boolean) => void;
@@ -144,7 +147,7 @@ function CommitForm({
   const [message, setMessage] = useState('');
   const [error, submit, isCommitting] = useActionState(async (): Promise<string | null> => {
     try {
-      const id = await request('commit', { chatID, paths: files.flatMap(pathsOf), message });
+      const id = await request('commit', { chatID, trees, paths: files.flatMap(pathsOf), message });
       showToast({ text: `Committed ${countOf(files.length, 'file')} as ${id}.` });
       setMessage('');
       return null;

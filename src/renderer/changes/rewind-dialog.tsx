@@ -1,8 +1,11 @@
-import type { TurnID } from '@parley/agent-chat';
+import { hasWork, type TurnID } from '@parley/agent-chat';
 import { inputOfDraft, promptOf, restoreDraft } from '@parley/agent-chat';
 import { type ReactNode, useState, type KeyboardEvent } from 'react';
+import { useStore } from 'zustand';
+import { BRIEF_OPENING } from '../../preload/brief.ts';
 import { hasCapability } from '../agents/capabilities.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
+import { revealInvisible } from '../code/invisible.ts';
 import { focusComposer } from '../composer/focus.ts';
 import { isSendKey } from '../composer/send-key.ts';
 import { request } from '../ipc/bridge.ts';
@@ -10,9 +13,9 @@ import { reportFailure } from '../ipc/tell.ts';
 import { Button } from '../ui/button.tsx';
 import dialog from '../ui/dialog.module.css';
 import { Dialog } from '../ui/dialog.tsx';
-import { countOf } from '../ui/format.ts';
+import { countOf, nameSome } from '../ui/format.ts';
 import { usePanels } from '../workspace/panels.ts';
-import { restoreFiles } from './changes-store.ts';
+import { noteRestore, restoreFiles } from './changes-store.ts';
 import styles from './changes.module.css';
 import { RestorePreviewView, useRestorePreview } from './restore-preview.tsx';
 
@@ -22,13 +25,22 @@ const close = (): void => usePanels.setState({ rewindTurnID: null });
 export default function RewindDialog({ chat, turnID }: { chat: OpenChat; turnID: TurnID }): ReactNode {
   const state = chat.store.getState();
   const [{ attachments, inputDraft }, setDraft] = useState(() =>
-    restoreDraft({ inputDraft: '', attachments: [] }, promptOf(state, state.turns.get(turnID))),
+    restoreDraft(
+      { inputDraft: '', attachments: [] },
+      promptOf(state, state.turns.get(turnID)).filter(
+        (part, index, all) =>
+          index === all.length - 1 || part.type !== 'text' || !part.text.startsWith(BRIEF_OPENING),
+      ),
+    ),
   );
   const target = { type: 'beforeTurn', turnID } as const;
   const { value: preview, error, working } = useRestorePreview(chat.id, target);
-  const [wants, setWants] = useState({ conversation: true, files: true });
+  const [wants, setWants] = useState({ conversation: true, files: true, contested: false });
   const [isBusy, setIsBusy] = useState(false);
-  const restores = wants.files && preview?.files.length ? preview : null;
+  const contested = preview?.files.filter(({ isContested }) => isContested) ?? [];
+  const chosen = preview?.files.filter(({ isContested }) => wants.contested || !isContested) ?? [];
+  const restores = wants.files && preview && chosen.length > 0 ? { ...preview, files: chosen } : null;
+  const endsWork = useStore(chat.store, hasWork);
   const isBlocked =
     isBusy || (wants.files && preview === undefined && !error) || (restores !== null && working.length > 0);
   const isExact = hasCapability(state.agentKind, 'rewind') || !state.turns.get(turnID)?.parentID;
@@ -38,6 +50,7 @@ export default function RewindDialog({ chat, turnID }: { chat: OpenChat; turnID:
     setIsBusy(true);
     try {
       if (restores) await restoreFiles(chat.id, target, restores);
+      if (restores && !wants.conversation) noteRestore(chat, restores);
       if (wants.conversation) {
         const brief = await request('rewind', { chatID: chat.id, turnID });
         const whole = brief ? [{ type: 'text' as const, text: brief }, ...input] : input;
@@ -91,6 +104,7 @@ export default function RewindDialog({ chat, turnID }: { chat: OpenChat; turnID:
                 ? 'The agent forgets this message and all after it.'
                 : 'This agent cannot rewind, so it starts afresh from a brief of the earlier turns.'}{' '}
               What is dropped stays readable, in a linked chat.
+              {endsWork && <strong> This ends the agent’s turn and its background tasks.</strong>}
             </small>
           </span>
         </label>
@@ -98,13 +112,26 @@ export default function RewindDialog({ chat, turnID }: { chat: OpenChat; turnID:
           <input
             type="checkbox"
             disabled={!preview?.files.length}
-            checked={restores !== null}
+            checked={wants.files && Boolean(preview?.files.length)}
             onChange={() => setWants({ ...wants, files: !wants.files })}
           />
           <span>
             Restore the files <small>{filesRemark}</small>
           </span>
         </label>
+        {wants.files && contested.length > 0 && (
+          <label>
+            <input
+              type="checkbox"
+              checked={wants.contested}
+              onChange={() => setWants({ ...wants, contested: !wants.contested })}
+            />
+            <span>
+              Also those that you or another chat may have changed{' '}
+              <small>{nameSome(contested.map(({ path }) => revealInvisible(path)))}</small>
+            </span>
+          </label>
+        )}
         {restores && <RestorePreviewView chat={chat} preview={restores} working={working} />}
       </div>
       <div className={dialog.actions}>

@@ -10,7 +10,7 @@ import { findFiles, prepareFiles } from './mentions/find-files.ts';
 import { allCommands } from './slash-commands.ts';
 import { submitDraft } from './submit.ts';
 
-export interface Suggestion {
+interface Suggestion {
   readonly label: string;
   readonly hint: string;
   /** Takes the place of the word being typed. */

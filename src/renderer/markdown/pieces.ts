@@ -15,7 +15,7 @@ export interface CodePiece {
   readonly isLast: boolean;
 }
 
-export interface BlockPiece extends Part {
+interface BlockPiece extends Part {
   readonly type: 'block';
   readonly isLast: boolean;
 }

@@ -12,7 +12,7 @@ import styles from './status.module.css';
 
 type Kind = AssistantError['kind'];
 
-export const PROBLEM_TITLES: Record<Kind, string> = {
+const PROBLEM_TITLES: Record<Kind, string> = {
   notInstalled: 'Agent not found',
   tooOld: 'The agent needs an update',
   signedOut: 'Not signed in',

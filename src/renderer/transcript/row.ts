@@ -1,7 +1,7 @@
 import type { AgentMessage, Citation, MessageID, ToolCallID, TurnEntry, TurnID } from '@parley/agent-chat';
 import type { Piece } from '../markdown/pieces.ts';
 
-export type RowContent =
+type RowContent =
   | { readonly type: 'prompt'; readonly message: AgentMessage }
   | {
       readonly type: 'markdown';

@@ -1,5 +1,5 @@
 import type { AgentKind, AgentSessionID, PermissionMode } from '../model/index.ts';
-import type { Driver, DriverHost } from './common/process-session.ts';
+import type { Driver, DriverHost } from './common/driver.ts';
 import type { SavedTranscripts } from './saved-transcripts.ts';
 
 export interface LaunchOptions {

@@ -121,6 +121,8 @@ export const AgentStreamEvent = z
       when: z.enum(['before', 'after']),
       snapshot: FolderSnapshot,
       changedFiles: z.number().nullable(),
+      /** Set for a turn whose tools could change no files but these. */
+      onlyEdited: z.array(z.string()).readonly().optional(),
     }),
     // The agent works somewhere else from now on.
     event('folderChanged', { path: z.string() }),

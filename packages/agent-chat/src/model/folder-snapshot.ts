@@ -9,6 +9,8 @@ export const FolderSnapshot = z
     /** The repository's common git folder, which outlives a worktree. */
     repository: z.string(),
     tree: ObjectID,
+    /** The commit that was checked out. */
+    head: ObjectID.nullable(),
     /** What was left out: huge files, and repositories within this one. */
     skipped: z.array(z.string()).readonly(),
     /** Permissions that git would not bring back. */

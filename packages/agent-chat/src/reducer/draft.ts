@@ -1,5 +1,5 @@
 import type { AgentInput } from '../model/index.ts';
-import type { Turn } from './content.ts';
+import type { Turn } from './chat-content.ts';
 import { type AgentChatState, lastTurn } from './state.ts';
 
 type Draft = Pick<AgentChatState, 'inputDraft' | 'attachments'>;

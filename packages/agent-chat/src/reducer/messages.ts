@@ -1,6 +1,6 @@
 import type { AgentMessage, ContentSegment, MessageID } from '../model/index.ts';
 import type { EventOf } from '../session/event-body.ts';
-import type { ChatContent } from './content.ts';
+import type { ChatContent } from './chat-content.ts';
 import { endThinking, finishMessage } from './settle.ts';
 
 type Segments = readonly ContentSegment[];

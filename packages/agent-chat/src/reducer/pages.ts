@@ -1,6 +1,7 @@
 import { List } from 'immutable';
 import type { AgentStreamEvent } from '../model/index.ts';
-import { type ChatContent, EMPTY_CONTENT, replayContent } from './content.ts';
+import { type ChatContent, EMPTY_CONTENT } from './chat-content.ts';
+import { replayContent } from './content.ts';
 
 /** The events of some consecutive turns. */
 export interface TurnPage {

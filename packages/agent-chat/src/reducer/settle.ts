@@ -1,5 +1,5 @@
 import type { AgentMessage, ContentSegment, MessageID, ToolCall } from '../model/index.ts';
-import type { ChatContent } from './content.ts';
+import type { ChatContent } from './chat-content.ts';
 
 type Parts = Pick<ChatContent, 'transcript' | 'toolCalls'>;
 

@@ -7,7 +7,7 @@ import {
   type SessionID,
 } from '../model/index.ts';
 import type { EventOf } from '../session/event-body.ts';
-import { type ChatContent, EMPTY_CONTENT, type Turn } from './content.ts';
+import { type ChatContent, EMPTY_CONTENT, type Turn } from './chat-content.ts';
 import { EMPTY_HEAD } from './head.ts';
 
 export interface AgentChatState extends ChatHead, ChatContent {

@@ -7,7 +7,7 @@ import {
   type ToolCall,
   type TurnEntry,
 } from '../model/index.ts';
-import type { ChatContent } from '../reducer/content.ts';
+import type { ChatContent } from '../reducer/chat-content.ts';
 import { type AgentChatState, initialState } from '../reducer/state.ts';
 import { TestStore } from './test-store.ts';
 

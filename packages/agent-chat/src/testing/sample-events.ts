@@ -82,6 +82,7 @@ const SAMPLES: { readonly [Type in EventType]: Omit<EventOf<Type>, 'type' | 'at'
       folder: '/project',
       repository: '/project/.git',
       tree: '0'.repeat(40),
+      head: null,
       skipped: [],
       modes: {},
     },

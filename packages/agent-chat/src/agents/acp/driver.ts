@@ -17,17 +17,19 @@ import type { EventBody } from '../../session/event-body.ts';
 import type { LineListener } from '../../session/line-framer.ts';
 import type { AgentProfile, LaunchOptions } from '../agent-definition.ts';
 import { checkAttachments, IMAGE_TYPES } from '../common/attachments.ts';
+import type { Driver, DriverHost } from '../common/driver.ts';
 import { declinedNotice, jsonLineListener } from '../common/json-lines.ts';
 import { CLIENT_INFO } from '../common/offerings.ts';
 import { PendingApprovals } from '../common/pending-approvals.ts';
-import { type Driver, type DriverHost, refusal } from '../common/process-session.ts';
+import { refusal } from '../common/process-session.ts';
 import { TurnWriter } from '../common/turn-writer.ts';
 import { unknownTurns } from '../common/unknown-turns.ts';
 import { AcpCalls } from './calls.ts';
 import { AcpConnection } from './connection.ts';
 import { askPermission, CANCELLED } from './permission.ts';
-import type { Quirks } from './preset.ts';
+import type { Quirks } from './quirks.ts';
 import { SessionOptions } from './session-options.ts';
+import { kindOfCall } from './tool-detail.ts';
 import { Updates } from './updates.ts';
 import { AcpMessage, CallFields, PromptResult, SessionState, Update } from './wire.ts';
 
@@ -271,9 +273,12 @@ export class AcpDriver implements Driver {
   async #askPermission(request: RequestPermissionRequest): Promise<RequestPermissionResponse> {
     if (!this.#writer.openID || this.#calls.isCancelling) return CANCELLED;
     const call = this.#calls.asked(CallFields.parse(request.toolCall));
-    return call.isOver
-      ? CANCELLED
-      : askPermission(ApprovalID.parse(this.#host.newID()), call, request, this.#approvals);
+    if (call.isOver) return CANCELLED;
+    const id = ApprovalID.parse(this.#host.newID());
+    const answer = askPermission(id, call, request, this.#approvals);
+    if (kindOfCall(call.fields) === 'edit' && this.#options.current('mode') === this.#quirks.modeWithoutEdits)
+      this.decide(id, { type: 'deny', reason: '' });
+    return answer;
   }
 
   #endTurn(

@@ -9,7 +9,7 @@ import type {
 import type { EventBody } from '../../session/event-body.ts';
 import type { LineListener } from '../../session/line-framer.ts';
 import type { TerminalExit } from '../../session/terminal-session.ts';
-import type { Driver, DriverHost } from '../common/process-session.ts';
+import type { Driver, DriverHost } from '../common/driver.ts';
 import { initializationEvents } from './initialization.ts';
 import { PROFILE } from './profile.ts';
 import { promptLine } from './prompt.ts';

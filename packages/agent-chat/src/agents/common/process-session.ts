@@ -4,10 +4,8 @@ import type {
   AgentKind,
   AgentStreamEvent,
   ApprovalDecision,
-  ApprovalID,
   ApprovalRequest,
   AssistantError,
-  ChatHead,
   ChatOptions,
   SessionID,
 } from '../../model/index.ts';
@@ -16,37 +14,14 @@ import { EMPTY_HEAD, reduceHead } from '../../reducer/head.ts';
 import type { AgentChatSession } from '../../session/agent-chat-session.ts';
 import { AgentError } from '../../session/agent-error.ts';
 import type { SessionEnvironment } from '../../session/dialogue-session-factory.ts';
-import type { EventBody } from '../../session/event-body.ts';
 import { EventQueue } from '../../session/event-queue.ts';
-import { LineFramer, type LineListener } from '../../session/line-framer.ts';
+import { LineFramer } from '../../session/line-framer.ts';
 import type { TerminalExit, TerminalSession } from '../../session/terminal-session.ts';
 import type { AgentProfile } from '../agent-definition.ts';
-import type { Output } from './output.ts';
+import type { Driver, DriverHost } from './driver.ts';
 
 /** Reading pauses while this many events wait for a slow reader. */
 const MAX_WAITING_EVENTS = 10_000;
-
-export interface DriverHost extends Output {
-  /** As the driver's own events have made it. */
-  head(): ChatHead;
-}
-
-/** Speaks one agent's protocol. It is given each line, and is asked for nothing before `start` has resolved. */
-export interface Driver {
-  readonly lines: LineListener;
-  /** Resolves to the events that tell what the agent offers. */
-  start(): Promise<readonly EventBody[]>;
-  send(input: readonly AgentInput[]): Promise<void>;
-  steer?(input: readonly AgentInput[]): Promise<void>;
-  /** Called only while a turn is open. */
-  interrupt(): Promise<void>;
-  stopTask?(id: string): Promise<void>;
-  decide(id: ApprovalID, decision: ApprovalDecision): void;
-  configure(options: ChatOptions): Promise<void>;
-  /** The process has gone, so all that waits for it must fail. */
-  closed(reason: AssistantError): void;
-  explainExit?(exit: TerminalExit): AssistantError | undefined;
-}
 
 export const refusal = (message: string): AgentError => new AgentError({ kind: 'refused', message });
 

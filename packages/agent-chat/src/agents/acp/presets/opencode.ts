@@ -1,15 +1,17 @@
 import { AgentKind } from '../../../model/index.ts';
 import type { Invocation, LaunchOptions } from '../../agent-definition.ts';
-import { acpAgent, type Quirks } from '../preset.ts';
+import { acpAgent } from '../preset.ts';
+import type { Quirks } from '../quirks.ts';
 
-const safeEnvironment = ({ secret }: LaunchOptions): Invocation['env'] => ({
+const safeEnvironment = ({ secret }: LaunchOptions, more = {}): Invocation['env'] => ({
   // By default it runs and edits unasked, and serves its whole API on a port with no password.
-  OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask' }),
+  OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask', ...more }),
   OPENCODE_SERVER_PASSWORD: secret,
 });
 
 const quirks: Quirks = {
   givesSnippets: true,
+  modeWithoutEdits: 'plan',
   countsLastCall: true,
   objectionTo: (model) =>
     model.startsWith('opencode/')
@@ -33,6 +35,7 @@ export const openCode = acpAgent(quirks, {
   disturbingVariables: ['OPENCODE', 'OPENCODE_SERVER_PASSWORD'],
   bypassArgument: /^--(auto$|yolo|dangerously)/,
   signInArguments: ['auth', 'login'],
-  launch: (options) => ({ args: ['acp'], env: safeEnvironment(options) }),
+  // It does not pass a subagent's request on over ACP, and would wait for ever for the answer.
+  launch: (options) => ({ args: ['acp'], env: safeEnvironment(options, { task: 'deny' }) }),
   launchTerminal: (options) => ({ args: [`--session=${options.resume}`], env: safeEnvironment(options) }),
 });

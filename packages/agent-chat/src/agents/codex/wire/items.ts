@@ -9,7 +9,7 @@ const item = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shap
 
 const CommandAction = z.object({ type: z.string(), path: optional(z.string()), query: optional(z.string()) });
 
-export const Item = z.discriminatedUnion('type', [
+const Item = z.discriminatedUnion('type', [
   item('userMessage', {
     clientId: optional(z.string()),
     content: z.array(z.object({ type: z.string(), text: optional(z.string()) })),
@@ -57,7 +57,7 @@ export const Item = z.discriminatedUnion('type', [
   item('hookPrompt', {}),
   item('subAgentActivity', {}),
 ]);
-export type Item = z.infer<typeof Item>;
+type Item = z.infer<typeof Item>;
 export type ItemOf<Type> = Extract<Item, { type: Type }>;
 
 /** Any other item is shown as a call of a tool by that name. */
