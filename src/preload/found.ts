@@ -1,7 +1,7 @@
 // What Find, Search and the outline answer with.
 
 import type { SessionID, TurnID } from '@parley/agent-chat';
-import { type PassagePlace } from '@parley/agent-chat';
+import type { PassagePlace } from '@parley/agent-chat';
 
 interface Place extends PassagePlace {
   readonly turnID: TurnID;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { DiffHunk, FolderSnapshot, SessionID, TurnID } from '@parley/agent-chat';
 import { AgentError } from '@parley/agent-chat';
 import type { FileStatus, Restore, RestoreTarget, Scope, Trees } from '../../preload/changes.ts';
-import { type ChangedFile, type ChangeSet, type RestorePreview } from '../../preload/changes.ts';
+import type { ChangedFile, ChangeSet, RestorePreview } from '../../preload/changes.ts';
 import type { ChatSummary } from '../../preload/contract.ts';
 import { shareFiles } from '../../preload/folders.ts';
 import { isAtWork } from '../../preload/needs-user.ts';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { ToolDetail } from '@parley/agent-chat';
-import { type AgentStreamEvent, type FolderSnapshot, type SessionID, type TurnID } from '@parley/agent-chat';
+import type { AgentStreamEvent, FolderSnapshot, SessionID, TurnID } from '@parley/agent-chat';
 import { toAssistantError } from '@parley/agent-chat';
 import type { ChatLog } from './chat-log.ts';
 

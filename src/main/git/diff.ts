@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { DiffHunk, FolderSnapshot } from '@parley/agent-chat';
 import { hunksOfPatch } from '@parley/agent-chat';
 import type { Trees } from '../../preload/changes.ts';
-import { type ChangedFile, type FileStatus } from '../../preload/changes.ts';
+import type { ChangedFile, FileStatus } from '../../preload/changes.ts';
 import { joinPaths, literalPath, SUBMODULE_MODE, whichIgnored } from './git.ts';
 import { isAmong } from './paths.ts';
 import { baseOf, type Repository, UNSPLIT, withIndexCopy, withinFolder } from './repository.ts';

@@ -1,7 +1,7 @@
 // What checkpoints, rewinds and forks read from the journal, and the copying of turns to another chat.
 
 import type { SessionInitInfo, TurnID } from '@parley/agent-chat';
-import { type EventOf } from '@parley/agent-chat';
+import type { EventOf } from '@parley/agent-chat';
 import type { Database } from './database.ts';
 import type { ChatReader } from './reader.ts';
 

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { SessionInitInfo } from '@parley/agent-chat';
-import { type SessionID } from '@parley/agent-chat';
+import type { SessionID } from '@parley/agent-chat';
 import { toAssistantError } from '@parley/agent-chat';
 import { AGENTS, type AgentDefinition } from '@parley/agent-chat/agents';
 import type { Progress } from '../../preload/contract.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentKind } from '@parley/agent-chat';
-import { type SessionID, type TurnID } from '@parley/agent-chat';
+import type { SessionID, TurnID } from '@parley/agent-chat';
 import { closingEvents, EMPTY_HEAD, type EventBody } from '@parley/agent-chat';
 import { agentOfKind } from '@parley/agent-chat/agents';
 import type { ChatSummary } from '../../preload/contract.ts';

@@ -2,7 +2,7 @@ import { realpath, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { TurnID } from '@parley/agent-chat';
-import { type SessionID } from '@parley/agent-chat';
+import type { SessionID } from '@parley/agent-chat';
 import { agentOfKind, AGENTS } from '@parley/agent-chat/agents';
 import type { ChatSummary, ExportFormat, Push, Workspace as WorkspaceState } from '../../preload/contract.ts';
 import type { OutlineEntry } from '../../preload/found.ts';

@@ -1,7 +1,7 @@
 import { Columns2, RefreshCw, Rows2 } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Scope } from '../../preload/changes.ts';
-import { type ChangeSet } from '../../preload/changes.ts';
+import type { ChangeSet } from '../../preload/changes.ts';
 import { useChat, useChatState } from '../chat/context.ts';
 import { focusComposer } from '../composer/focus.ts';
 import { useAnswer, useParsed } from '../ipc/use-answer.ts';

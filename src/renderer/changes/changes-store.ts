@@ -1,7 +1,7 @@
 import type { SessionID } from '@parley/agent-chat';
 import { create } from 'zustand';
 import type { RestoreTarget, Scope } from '../../preload/changes.ts';
-import { type RestorePreview } from '../../preload/changes.ts';
+import type { RestorePreview } from '../../preload/changes.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { request } from '../ipc/bridge.ts';
 import { countOf, relativeTo } from '../ui/format.ts';

@@ -3,7 +3,7 @@ import { Hourglass, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { RestoreTarget } from '../../preload/changes.ts';
-import { type RestorePreview } from '../../preload/changes.ts';
+import type { RestorePreview } from '../../preload/changes.ts';
 import { shareFiles } from '../../preload/folders.ts';
 import { isAtWork } from '../../preload/needs-user.ts';
 import type { OpenChat } from '../chat/open-chat.ts';

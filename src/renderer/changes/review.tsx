@@ -3,7 +3,7 @@ import { ExternalLink, Undo2 } from 'lucide-react';
 import { type ReactNode, useState, startTransition, useActionState } from 'react';
 import { Virtualizer } from 'virtua';
 import type { Scope, Trees } from '../../preload/changes.ts';
-import { type ChangedFile, type ChangeSet } from '../../preload/changes.ts';
+import type { ChangedFile, ChangeSet } from '../../preload/changes.ts';
 import { useChat } from '../chat/context.ts';
 import { revealInvisible } from '../code/invisible.ts';
 import { LineCounts } from '../code/line-counts.tsx';

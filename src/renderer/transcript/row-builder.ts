@@ -1,5 +1,5 @@
 import type { ToolCallID, TurnID } from '@parley/agent-chat';
-import { type AgentMessage, type ChatContent, type Turn } from '@parley/agent-chat';
+import type { AgentMessage, ChatContent, Turn } from '@parley/agent-chat';
 import { List } from 'immutable';
 import { MarkdownStream } from '../markdown/markdown-stream.ts';
 import type { Piece } from '../markdown/pieces.ts';

@@ -1,5 +1,5 @@
 import type { TurnID } from '@parley/agent-chat';
-import { type SessionID } from '@parley/agent-chat';
+import type { SessionID } from '@parley/agent-chat';
 import { create } from 'zustand';
 
 interface Panels {

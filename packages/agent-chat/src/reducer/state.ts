@@ -1,11 +1,5 @@
 import type { AgentMessage } from '../model/index.ts';
-import {
-  type AgentInput,
-  type AgentKind,
-  type AssistantError,
-  type ChatHead,
-  type SessionID,
-} from '../model/index.ts';
+import type { AgentInput, AgentKind, AssistantError, ChatHead, SessionID } from '../model/index.ts';
 import type { EventOf } from '../session/event-body.ts';
 import { type ChatContent, EMPTY_CONTENT, type Turn } from './chat-content.ts';
 import { EMPTY_HEAD } from './head.ts';

@@ -1,5 +1,5 @@
 import type { AgentStreamEvent } from '../model/index.ts';
-import { type ToolCall, type ToolCallID } from '../model/index.ts';
+import type { ToolCall, ToolCallID } from '../model/index.ts';
 import type { EventOf } from '../session/event-body.ts';
 import type { ChatContent } from './chat-content.ts';
 import { editSegments } from './messages.ts';

@@ -2,7 +2,7 @@ import type { ToolDetail } from '../../model/index.ts';
 import { diffOfChange } from '../../tools/file-diff.ts';
 import type { PendingApprovals } from '../common/pending-approvals.ts';
 import type { TurnWriter } from '../common/turn-writer.ts';
-import { type WrittenCall } from '../common/turn-writer.ts';
+import type { WrittenCall } from '../common/turn-writer.ts';
 import { detailOfCall, editsOf, exitCodeOf, kindOfCall, outputOfCall, todosOf } from './tool-detail.ts';
 import type { CallFields } from './wire.ts';
 

@@ -1,7 +1,7 @@
 import type { ApprovalDecision, ApprovalRequest } from '../../model/index.ts';
 import { requestsOf, scriptOf } from './tools.ts';
 import type { ServerRequest } from './wire/incoming.ts';
-import { type ParamsOf } from './wire/incoming.ts';
+import type { ParamsOf } from './wire/incoming.ts';
 import type { ItemOf } from './wire/items.ts';
 
 interface Asking extends Omit<ApprovalRequest, 'id' | 'toolCallID'> {

@@ -1,6 +1,6 @@
 import type { Output } from '../common/output.ts';
 import type { TurnWriter } from '../common/turn-writer.ts';
-import { type WrittenCall } from '../common/turn-writer.ts';
+import type { WrittenCall } from '../common/turn-writer.ts';
 import { failureOfItem, outputOfItem, requestsOf, scriptOf, type ToolItem } from './tools.ts';
 import type { AnyItem } from './wire/items.ts';
 

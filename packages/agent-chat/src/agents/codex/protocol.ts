@@ -19,7 +19,7 @@ import {
   ServerRequest,
 } from './wire/incoming.ts';
 import type { AnyItem } from './wire/items.ts';
-import { type ItemOf } from './wire/items.ts';
+import type { ItemOf } from './wire/items.ts';
 
 /** Turns Codex's lines into events. Synchronous, and with no I/O of its own. */
 export class CodexProtocol {

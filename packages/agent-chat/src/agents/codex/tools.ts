@@ -5,7 +5,7 @@ import { outputOfBlocks } from '../common/content-blocks.ts';
 import { optional } from '../common/lenient.ts';
 import type { CallRequest } from '../common/turn-writer.ts';
 import type { AnyItem } from './wire/items.ts';
-import { type ItemOf } from './wire/items.ts';
+import type { ItemOf } from './wire/items.ts';
 
 export type ToolItem = Extract<
   AnyItem,
