@@ -1,4 +1,5 @@
 import { AxeBuilder } from '@axe-core/playwright';
+import { makeRepository } from './support/repository.ts';
 import { QUESTIONS, rateLimit, RICH_MARKDOWN } from './support/samples.ts';
 import { callTool, fail, gate, run, say, think } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
@@ -43,6 +44,25 @@ test('axe finds no violation around the chat', async ({ parley, scratch }) => {
     await parley.page.keyboard.press('Escape');
     await expect(parley.page.getByRole(role)).toBeHidden();
   }
+});
+
+test('axe finds no violation in the changes, a rewind or a hand-off', async ({ parley, model, scratch }) => {
+  makeRepository(scratch);
+  model.reply([run('echo Changed >README.md; echo x >new.txt')]);
+  await parley.open();
+  await parley.send('Go');
+  await parley.button('Allow').click();
+  await parley.button('2 files changed').click();
+  await parley.page.getByRole('combobox', { name: 'Changes of' }).selectOption('Uncommitted');
+  await parley.button('Comment on line 1').click();
+  await audit(parley, 'changes');
+  await parley.button('Edit and go back').click();
+  await expect(parley.page.getByRole('list', { name: 'Files to restore' })).toBeVisible();
+  await audit(parley, 'rewind');
+  await parley.button('Cancel').click();
+  await parley.chooseFromMenu('handOff');
+  await expect(parley.page.getByRole('textbox', { name: 'Brief' })).toHaveValue(/- new\.txt/);
+  await audit(parley, 'hand-off');
 });
 
 test('axe finds no violation in a mixed conversation', async ({ parley, model, scratch }) => {

@@ -1,12 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import {
-  agentOfKind,
-  type TranscriptHost,
-  type TranscriptReader,
-  type TranscriptSummary,
-} from '@parley/agent-chat/agents';
+import type { TranscriptHost, TranscriptReader, TranscriptSummary } from '@parley/agent-chat/agents';
 import type { ImportedEvents } from '../chats/chat-log.ts';
 import { titleOf } from '../chats/summary.ts';
 import { ExportReader } from '../export/jsonl.ts';
@@ -15,6 +10,7 @@ import { ChatReader } from '../journal/reader.ts';
 import { progressField } from '../journal/sources.ts';
 import { EventSink } from './event-sink.ts';
 import { digestOf, jsonLines, START, type Cursor } from './lines.ts';
+import { READERS } from './readers.ts';
 import type { TranscriptFile } from './recognize.ts';
 
 /** So much of a file is stored in one write, behind which a live chat's may have to wait. */
@@ -158,7 +154,7 @@ export class FileImport {
 
   #openReader(state: unknown): TranscriptReader {
     const { path, format, agentKind, sessionID, isOwn } = this.#request;
-    const saved = format === 'export' ? undefined : agentOfKind(agentKind).savedTranscripts;
+    const saved = format === 'export' ? undefined : READERS.get(agentKind);
     if (!saved) return new ExportReader(this.#sink);
     const { mtimeMs } = statSync(path);
     if (format === 'stream')

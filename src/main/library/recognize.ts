@@ -5,6 +5,7 @@ import { AGENTS } from '@parley/agent-chat/agents';
 import type { ChatSummary } from '../../preload/contract.ts';
 import { exportHeaderOf } from '../export/jsonl.ts';
 import { digestOf, jsonLines } from './lines.ts';
+import { READERS } from './readers.ts';
 
 /** A transcript may begin with many lines of the agent's bookkeeping. */
 const MAX_LINES_TRIED = 5000;
@@ -34,7 +35,7 @@ export function recognize(path: string): TranscriptFile | null {
         original: header.original,
       };
     for (const { profile, savedTranscripts } of AGENTS) {
-      const found = savedTranscripts?.recognize(json);
+      const found = READERS.get(profile.kind)?.recognize(json);
       if (!found) continue;
       const sessionID =
         found.kind === 'session'

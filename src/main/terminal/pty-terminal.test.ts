@@ -110,8 +110,11 @@ test('200 spawns leak no descriptor', async () => {
   async function spawnMany(count) {
     for (let done = 0; done < count; done += 10)
       await Promise.all(Array.from({ length: 10 }, async () => (await start('exit 0')).exit));
-    return readdirSync('/dev/fd').length;
   }
-  const before = await spawnMany(10);
-  expect(await spawnMany(200)).toBeLessThanOrEqual(before);
+  const openCount = () => readdirSync('/dev/fd').length;
+  await spawnMany(10);
+  const before = openCount();
+  await spawnMany(200);
+  // The last guardian's pipe closes a moment after the exit.
+  await expect.poll(openCount, { timeout: 10_000 }).toBeLessThanOrEqual(before);
 });

@@ -75,5 +75,6 @@ export interface AgentDefinition {
   launch(options: LaunchOptions): Invocation;
   /** The agent's own terminal UI, which begins by running `command`. */
   launchTerminal?(options: LaunchOptions, command: string | null): Invocation;
-  createDriver(host: DriverHost, options: LaunchOptions): Driver;
+  /** Imports its protocol only now, since building the schemas would slow every launch. */
+  createDriver(host: DriverHost, options: LaunchOptions): Promise<Driver>;
 }

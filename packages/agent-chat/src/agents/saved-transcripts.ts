@@ -53,6 +53,10 @@ export interface SavedTranscripts {
   readonly processNote: { path(pid: number): string; sessionIn(json: unknown): string | undefined };
   /** Where a tool's whole output is, relative to the transcript's folder, given the path that its row names. */
   outputPath(transcriptPath: string, named: string): string;
+  loadReaders(): Promise<TranscriptReaders>;
+}
+
+export interface TranscriptReaders {
   /** Tells a file's kind from one of its lines: a session that may grow, or a capture of the agent's output. */
   recognize(
     json: unknown,

@@ -1,3 +1,4 @@
+import { client } from '@agentclientprotocol/sdk';
 import type {
   AnyMessage,
   ClientContext,
@@ -59,7 +60,7 @@ function unwrapped(message: string): string {
 /** The SDK's client, on lines that Parley frames itself. */
 export class AcpConnection {
   readonly #failure = Promise.withResolvers<never>();
-  readonly #agent: Promise<ClientContext>;
+  readonly #agent: ClientContext;
   #deliver = (_message: unknown): void => {};
 
   constructor(output: Output, askPermission: PermissionHandler) {
@@ -68,13 +69,9 @@ export class AcpConnection {
     });
     const writable = new WritableStream({ write: (message) => output.write(message) });
     this.#failure.promise.catch(() => {});
-    // Loaded here to keep it out of the app's launch.
-    this.#agent = import('@agentclientprotocol/sdk').then(
-      ({ client }) =>
-        client({ name: CLIENT_INFO.name })
-          .onRequest('session/request_permission', ({ params }) => askPermission(params))
-          .connect({ readable, writable }).agent,
-    );
+    this.#agent = client({ name: CLIENT_INFO.name })
+      .onRequest('session/request_permission', ({ params }) => askPermission(params))
+      .connect({ readable, writable }).agent;
   }
 
   received(message: unknown): void {
@@ -82,7 +79,7 @@ export class AcpConnection {
   }
 
   async call<Result>(work: (agent: ClientContext) => Promise<Result>): Promise<Result> {
-    return Promise.race([this.#agent.then(work), this.#failure.promise]).catch((error: unknown) =>
+    return Promise.race([work(this.#agent), this.#failure.promise]).catch((error: unknown) =>
       Promise.reject(errorOf(error)),
     );
   }

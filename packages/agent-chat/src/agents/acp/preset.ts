@@ -1,5 +1,4 @@
 import type { AgentDefinition } from '../agent-definition.ts';
-import { AcpDriver } from './driver.ts';
 import type { Quirks } from './quirks.ts';
 
 export function acpAgent(
@@ -10,6 +9,7 @@ export function acpAgent(
     ...definition,
     minimumVersion: null,
     signInCheckArguments: null,
-    createDriver: (host, options) => new AcpDriver(host, options, definition.profile, quirks),
+    createDriver: async (host, options) =>
+      new (await import('./driver.ts')).AcpDriver(host, options, definition.profile, quirks),
   };
 }

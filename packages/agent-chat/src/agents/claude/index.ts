@@ -1,5 +1,4 @@
 import type { AgentDefinition, LaunchOptions } from '../agent-definition.ts';
-import { ClaudeDriver } from './driver.ts';
 import { PROFILE } from './profile.ts';
 import { savedTranscripts } from './saved/index.ts';
 
@@ -63,5 +62,5 @@ export const claudeCode: AgentDefinition = {
     };
   },
 
-  createDriver: (host) => new ClaudeDriver(host),
+  createDriver: async (host) => new (await import('./driver.ts')).ClaudeDriver(host),
 };

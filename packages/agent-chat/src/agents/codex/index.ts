@@ -1,5 +1,4 @@
 import type { AgentDefinition } from '../agent-definition.ts';
-import { CodexDriver } from './driver.ts';
 import { PROFILE } from './profile.ts';
 
 export const codex: AgentDefinition = {
@@ -13,5 +12,5 @@ export const codex: AgentDefinition = {
   launch: () => ({ args: ['app-server'], env: {} }),
   // A daemon would keep the thread after the terminal has ended.
   launchTerminal: ({ resume }) => ({ args: ['resume', resume ?? '', '--no-daemon'], env: {} }),
-  createDriver: (host, options) => new CodexDriver(host, options),
+  createDriver: async (host, options) => new (await import('./driver.ts')).CodexDriver(host, options),
 };

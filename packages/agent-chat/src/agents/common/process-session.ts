@@ -33,7 +33,9 @@ export class ProcessSession implements AgentChatSession {
   readonly #name: string;
   readonly #terminal: TerminalSession;
   readonly #host: DriverHost;
-  readonly #driver: Driver;
+  readonly #createDriver: () => Promise<Driver>;
+  /** Set once it has started. */
+  #driver: Driver | null = null;
   #head = EMPTY_HEAD;
   /** Lines that were read together share one look at the clock. */
   #chunkReadAt: number | null = null;
@@ -45,7 +47,7 @@ export class ProcessSession implements AgentChatSession {
     { kind, name }: AgentProfile,
     terminal: TerminalSession,
     environment: SessionEnvironment,
-    createDriver: (host: DriverHost) => Driver,
+    createDriver: (host: DriverHost) => Promise<Driver>,
   ) {
     this.id = id;
     this.kind = kind;
@@ -58,7 +60,7 @@ export class ProcessSession implements AgentChatSession {
         this.#push(Object.assign(body, { at: this.#chunkReadAt ?? environment.now(), turnID })),
       write: (message) => terminal.write(`${JSON.stringify(message)}\n`),
     };
-    this.#driver = createDriver(this.#host);
+    this.#createDriver = () => createDriver(this.#host);
   }
 
   get status(): AgentChatStatus {
@@ -66,10 +68,15 @@ export class ProcessSession implements AgentChatSession {
   }
 
   async start(): Promise<void> {
-    this.#reading = this.#read();
-    await this.#terminal.start();
-    const events = await this.#driver.start();
+    const loading = this.#createDriver();
+    this.#reading = loading.then(
+      (driver) => this.#read(driver),
+      () => this.transcript.close(),
+    );
+    const [driver] = await Promise.all([loading, this.#terminal.start()]);
+    const events = await driver.start();
     if (this.#phase !== 'starting') return;
+    this.#driver = driver;
     this.#phase = 'ready';
     for (const event of [{ type: 'agentStarted' as const }, ...events]) this.#host.emit(event, null);
   }
@@ -86,20 +93,20 @@ export class ProcessSession implements AgentChatSession {
   }
 
   async stopTask(id: string): Promise<void> {
-    await this.#driver.stopTask?.(id);
+    await this.#driver?.stopTask?.(id);
   }
 
   async interrupt(): Promise<void> {
-    if (this.#head.openTurn) await this.#driver.interrupt();
+    if (this.#head.openTurn) await this.#driver?.interrupt();
     else await Promise.all(this.#head.backgroundTasks.map(({ id }) => this.stopTask(id)));
   }
 
   async approve(request: ApprovalRequest, decision: ApprovalDecision): Promise<void> {
-    if (this.#phase === 'ready') this.#driver.decide(request.id, decision);
+    if (this.#phase === 'ready') this.#driver?.decide(request.id, decision);
   }
 
   async configure(options: ChatOptions): Promise<void> {
-    await this.#driver.configure(options);
+    await this.#readyDriver.configure(options);
     this.#host.emit({ type: 'configuration', configuration: options }, null);
   }
 
@@ -110,12 +117,12 @@ export class ProcessSession implements AgentChatSession {
   }
 
   get #readyDriver(): Driver {
-    if (this.#phase !== 'ready') throw refusal(`${this.#name} is not running.`);
+    if (this.#phase !== 'ready' || !this.#driver) throw refusal(`${this.#name} is not running.`);
     return this.#driver;
   }
 
-  async #read(): Promise<void> {
-    const framer = new LineFramer(this.#driver.lines);
+  async #read(driver: Driver): Promise<void> {
+    const framer = new LineFramer(driver.lines);
     for await (const chunk of this.#terminal.rawStdout) {
       this.#chunkReadAt = this.#host.now();
       framer.push(chunk);
@@ -124,19 +131,19 @@ export class ProcessSession implements AgentChatSession {
     }
     framer.endLine();
 
-    const error = this.#explain(await this.#terminal.exit);
+    const error = this.#explain(driver, await this.#terminal.exit);
     // A failure to start is told once, by `start`.
     const ending = this.#phase === 'ready' ? error : 'stopped';
-    this.#driver.closed(error);
+    driver.closed(error);
     for (const event of closingEvents(this.#head, ending, this.#host.now())) this.#push(event);
     this.#phase = 'ended';
     this.transcript.close();
   }
 
-  #explain(exit: TerminalExit): AssistantError {
+  #explain(driver: Driver, exit: TerminalExit): AssistantError {
     const how = exit.signal ? `was killed by ${exit.signal}` : `exited with code ${exit.exitCode}`;
     return {
-      ...(this.#driver.explainExit?.(exit) ?? { kind: 'crashed', message: `${this.#name} ${how}.` }),
+      ...(driver.explainExit?.(exit) ?? { kind: 'crashed', message: `${this.#name} ${how}.` }),
       ...(exit.stderrTail && { detail: exit.stderrTail }),
     };
   }
