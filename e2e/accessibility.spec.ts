@@ -116,8 +116,8 @@ test('a screen reader hears requests and finished replies, not each token, and t
   await parley.page.keyboard.press('ControlOrMeta+Shift+Y');
   await expect(announcer).toHaveText('Finished. All done.');
 
-  // Past the Copy buttons of the prompt and of the first text.
-  for (const key of ['ControlOrMeta+Shift+L', 'Tab', 'Tab', 'Tab', 'Enter'])
+  // Past the prompt's two buttons, and the first text's.
+  for (const key of ['ControlOrMeta+Shift+L', 'Tab', 'Tab', 'Tab', 'Tab', 'Enter'])
     await parley.page.keyboard.press(key);
   await expect(parley.button('Ran touch a')).toHaveAttribute('aria-expanded', 'true');
   await parley.page.keyboard.press('ControlOrMeta+l');

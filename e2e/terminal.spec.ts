@@ -86,7 +86,7 @@ test('after /clear in the CLI’s UI, going back asks about the new session’s 
 
   await parley.page.keyboard.press('ControlOrMeta+Shift+D');
   await parley.button('End it and open as chat').click();
-  await expect(parley.words).toHaveText(['afresh']);
+  await expect(parley.words).toHaveText(['/clear', 'afresh']);
   await expect(parley.spinners).toHaveCount(0);
 });
 

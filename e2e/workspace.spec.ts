@@ -164,7 +164,7 @@ test('quitting mid-turn asks first, and the window comes back as it was', async 
     parley.app.evaluate(
       ({ app, dialog }, answer) =>
         new Promise((resolve) => {
-          dialog.showMessageBox = async ({ message, buttons }) => (
+          dialog.showMessageBox = async (_window, { message, buttons }) => (
             resolve(message),
             { response: buttons.indexOf(answer) }
           );

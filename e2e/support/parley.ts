@@ -183,11 +183,16 @@ export class Parley {
   }
 
   async resize(width: number, height: number): Promise<void> {
-    await this.app.evaluate(
-      ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0]?.setContentSize(size.width, size.height),
+    // macOS keeps a window within its screen.
+    const fitted = await this.app.evaluate(
+      ({ BrowserWindow, screen }, size) => {
+        const own = Math.min(size.width, screen.getPrimaryDisplay().workAreaSize.width);
+        BrowserWindow.getAllWindows()[0]?.setContentSize(own, size.height);
+        return own;
+      },
       { width, height },
     );
-    await this.page.waitForFunction((wanted) => innerWidth === wanted, width);
+    await this.page.waitForFunction((wanted) => innerWidth === wanted, fitted);
   }
 
   /** Every process that an agent of this test started or is, known by the scratch home that it inherited. */

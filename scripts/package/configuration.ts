@@ -29,6 +29,8 @@ export const configuration = {
     grantFileProtocolExtraPrivileges: false,
     // There are no cookies, and their key would cost a keychain prompt.
     enableCookieEncryption: false,
+    // Fuses break the signature, and electron-builder signs nothing on a pull request.
+    resetAdHocDarwinSignature: true,
   },
   mac: {
     target: ['dmg' as const, 'zip' as const].map((target) => ({
@@ -37,6 +39,7 @@ export const configuration = {
     })),
     category: 'public.app-category.developer-tools',
     hardenedRuntime: true,
+    forceCodeSigning: hasCertificate,
     entitlements,
     entitlementsInherit: entitlements,
     // With a certificate, electron-builder also notarises when it finds Apple's credentials.

@@ -4,6 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export type Environment = Readonly<Record<string, string>>;
 type LooseEnvironment = Readonly<Record<string, string | undefined>>;
 
+/** A terminal sets the locale, and an app that Finder starts has none. */
+const LANG = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
 const LOGIN_SHELL_TIMEOUT_MS = 10_000;
 
 /** Set by Electron, by npm or by the shell that was asked, and meaningless or harmful to an agent's commands. */
@@ -27,8 +29,15 @@ export function agentEnvironment(
   const PATH = [...folders(own).filter((folder) => !loginPath.includes(folder)), ...loginPath].join(
     delimiter,
   );
-  const kept = Object.entries<string | undefined>({ ...login, ...own, PATH }).flatMap(([name, value]) =>
-    value === undefined || DISTURBING.test(name) || disturbing.includes(name) ? [] : [[name, value] as const],
+  // launchd gives every app its own SSH agent, which must not displace one that the user's profile names.
+  const SSH_AUTH_SOCK = own.SSH_AUTH_SOCK?.includes('com.apple.launchd.')
+    ? (login.SSH_AUTH_SOCK ?? own.SSH_AUTH_SOCK)
+    : (own.SSH_AUTH_SOCK ?? login.SSH_AUTH_SOCK);
+  const kept = Object.entries<string | undefined>({ LANG, ...login, ...own, PATH, SSH_AUTH_SOCK }).flatMap(
+    ([name, value]) =>
+      value === undefined || DISTURBING.test(name) || disturbing.includes(name)
+        ? []
+        : [[name, value] as const],
   );
   return Object.fromEntries(kept);
 }
@@ -36,3 +45,5 @@ export function agentEnvironment(
 /** Relative entries are left out: they would let a project supply its own agent. */
 export const searchPath = ({ PATH = '' }: Environment): string[] =>
   PATH.split(delimiter).filter((folder) => isAbsolute(folder));
+
+export const shellOf = ({ SHELL }: Environment): string => SHELL || '/bin/sh';

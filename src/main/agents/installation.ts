@@ -1,10 +1,10 @@
 import { execFile } from 'node:child_process';
 import { access, constants, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
 import { AgentError } from '@parley/agent-chat';
 import type { AgentDefinition } from '@parley/agent-chat/agents';
+import { expandTilde } from '../files/real-folder.ts';
 import { type Environment, searchPath } from './environment.ts';
 
 const PROBE_TIMEOUT_MS = 5000;
@@ -29,7 +29,7 @@ export async function findExecutable(
   configuredPath: string,
   env: Environment,
 ): Promise<string | null> {
-  const wanted = configuredPath.trim().replace(/^~(?=\/)/, homedir()) || agent.executableName;
+  const wanted = expandTilde(configuredPath.trim()) || agent.executableName;
   if (!wanted) return null;
   const candidates = isAbsolute(wanted) ? [wanted] : searchPath(env).map((folder) => join(folder, wanted));
   for (const candidate of candidates) if (await isExecutable(candidate)) return candidate;

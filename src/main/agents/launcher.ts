@@ -31,6 +31,8 @@ export interface AgentRun {
 /** Hears of a session before its process starts. */
 type Claim = (sessionID: string, chatID: SessionID) => Promise<void>;
 
+const SHELL_PATIENCE_MS = 300;
+
 const ENVIRONMENT: SessionEnvironment = {
   now: Date.now,
   newID: randomUUID,
@@ -97,15 +99,18 @@ export class Launcher {
     return this.#launch(agent, summary.folder, invocation ?? { args: [], env: {} });
   }
 
-  /** The login shell is slow, so it is asked only if Parley's own PATH lacks the first agent. */
+  /** A window may be waiting for this, so a login shell that has not answered soon is left out. */
   async firstInstalled(): Promise<AgentKind> {
-    const [first] = AGENTS;
-    const isFound = async (agent: AgentDefinition, env: Environment): Promise<boolean> =>
-      (await findExecutable(agent, this.#settingsOf(agent).path, env)) !== null;
-    if (await isFound(first, agentEnvironment({}, process.env, []))) return first.profile.kind;
-    for (const agent of AGENTS)
-      if (await isFound(agent, await this.environmentOf(agent))) return agent.profile.kind;
-    return first.profile.kind;
+    const firstIn = async (env: Environment): Promise<AgentDefinition | undefined> => {
+      for (const agent of AGENTS)
+        if (await findExecutable(agent, this.#settingsOf(agent).path, env)) return agent;
+      return undefined;
+    };
+    const own = agentEnvironment({}, process.env, []);
+    const found =
+      (await firstIn(own)) ??
+      (await firstIn(await Promise.race([this.environment(), sleep(SHELL_PATIENCE_MS, own)])));
+    return (found ?? AGENTS[0]).profile.kind;
   }
 
   /** Outside any project, since none need have been trusted yet. */

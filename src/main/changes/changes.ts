@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DiffHunk, FolderSnapshot, SessionID, TurnID } from '@parley/agent-chat';
 import { AgentError } from '@parley/agent-chat';
-import type { FileStatus, Restore, RestoreTarget, Scope, Trees } from '../../preload/changes.ts';
+import type { Restore, RestoreTarget, Scope, Trees } from '../../preload/changes.ts';
 import type { ChangedFile, ChangeSet, RestorePreview } from '../../preload/changes.ts';
 import type { ChatSummary } from '../../preload/contract.ts';
 import { shareFiles } from '../../preload/folders.ts';
@@ -51,6 +51,10 @@ interface Plan {
   /** Null for the last commit, whose files go through the user's filters. */
   readonly target: FolderSnapshot | null;
 }
+
+/** A file that is to come back, yet is there, has come to be ignored, and nobody has seen what became of it. */
+const hiddenAmong = ({ root }: Repository, changes: readonly TreeEntryChange[]): string[] =>
+  changes.flatMap(({ path, status }) => (status === 'added' && existsSync(join(root, path)) ? path : []));
 
 /** What has changed in a chat's folder, and the way back. */
 export class Changes {
@@ -189,7 +193,13 @@ export class Changes {
       const changes = (await entriesBetween(repository, { from: to, to: from })).filter(
         ({ path }) => target.paths?.includes(path) ?? true,
       );
-      return { changes, contested: new Set(), skipped: [], since: Infinity, target: null };
+      return {
+        changes,
+        contested: new Set(hiddenAmong(repository, changes)),
+        skipped: [],
+        since: Infinity,
+        target: null,
+      };
     }
 
     const span = await this.#spanOf(
@@ -217,15 +227,13 @@ export class Changes {
     const all = (await entriesBetween(repository, { from: now.tree, to: span.from.tree })).filter(
       ({ path }) => during.has(path),
     );
-    const having = (wanted: FileStatus): string[] =>
-      all.flatMap(({ path, status }) => (status === wanted ? path : []));
-    const unseen = undone ? [] : await ignoredIn(shadow, span.from.tree, having('deleted'));
+    const deleted = all.flatMap(({ path, status }) => (status === 'deleted' ? path : []));
+    const unseen = undone ? [] : await ignoredIn(shadow, span.from.tree, deleted);
     const skipped = [...new Set([...span.from.skipped, ...now.skipped, ...unseen])];
-    // One that is to come back, yet is there, has come to be ignored, and nobody has seen what became of it.
-    const hidden = having('added').filter((path) => existsSync(join(repository.root, path)));
+
     return {
       changes: all.filter(({ path }) => !isAmong(skipped, path)),
-      contested: new Set([...contested, ...hidden]),
+      contested: new Set([...contested, ...hiddenAmong(repository, all)]),
       skipped,
       since: span.since,
       target: span.from,

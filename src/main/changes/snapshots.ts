@@ -11,6 +11,7 @@ import { copyRefs, deleteRefs, refsOf } from '../git/refs.ts';
 import { findRepository, mayBeInRepository, type Repository } from '../git/repository.ts';
 import { Shadow } from '../git/shadow.ts';
 import type { Journal } from '../journal/journal.ts';
+import { WorkQueue } from '../workers/work-queue.ts';
 
 /** Each folder's snapshots, taken and restored one at a time. */
 export class Snapshots implements CheckpointSource {
@@ -18,7 +19,7 @@ export class Snapshots implements CheckpointSource {
   readonly #shadowsFolder: string;
   readonly #environment: () => Promise<Environment>;
   readonly #shadows = new Map<string, Shadow>();
-  readonly #queues = new Map<string, Promise<unknown>>();
+  readonly #queues = new Map<string, WorkQueue>();
 
   readonly #journal: Pick<Journal, 'view' | 'saveView'>;
 
@@ -48,7 +49,9 @@ export class Snapshots implements CheckpointSource {
     chatID: SessionID,
     work: (shadow: Shadow) => Promise<Result>,
   ): Promise<Result | null> {
-    const result = (this.#queues.get(folder) ?? Promise.resolve()).then(async () => {
+    const queue = this.#queues.get(folder) ?? new WorkQueue();
+    this.#queues.set(folder, queue);
+    return queue.run(async () => {
       const repository = await this.repository(folder);
       if (!repository) return null;
       const shadow = this.#shadows.get(folder) ?? new Shadow(repository, this.#pathOf(folder));
@@ -58,11 +61,6 @@ export class Snapshots implements CheckpointSource {
         await this.#journal.saveView(chatID, { repositories: [...known, repository.commonFolder] });
       return work(shadow);
     });
-    this.#queues.set(
-      folder,
-      result.catch(() => {}),
-    );
-    return result;
   }
 
   take(folder: string, chatID: SessionID): Promise<FolderSnapshot | null> {
@@ -80,7 +78,7 @@ export class Snapshots implements CheckpointSource {
   }
 
   async erase(chatID: SessionID): Promise<void> {
-    await Promise.all(this.#queues.values());
+    await Promise.all(Array.from(this.#queues.values(), ({ settled }) => settled));
     await this.#inRepositories(chatID, (git) => deleteRefs(git, chatID));
   }
 

@@ -2,6 +2,7 @@ import { type AgentStreamEvent, appendMerged, type ChatHead, reduceHead } from '
 import type { ChatSummary, ChatUpdate } from '../../preload/contract.ts';
 import { isLive, toRows, type Rows } from '../journal/batch.ts';
 import type { Journal } from '../journal/journal.ts';
+import { WorkQueue } from '../workers/work-queue.ts';
 import { summarize } from './summary.ts';
 
 /** The one throttle: streamed content is stored, sent and painted at most 30 times a second. */
@@ -39,7 +40,7 @@ export class ChatLog {
   #summary: ChatSummary;
   #stored: { head: ChatHead; summary: ChatSummary; seq: number };
   #pending: AgentStreamEvent[] = [];
-  #writing: Promise<void> = Promise.resolve();
+  readonly #writes = new WorkQueue();
   #lastWriteAt = -Infinity;
   #timer: NodeJS.Timeout | undefined;
   #isFlushScheduled = false;
@@ -93,14 +94,12 @@ export class ChatLog {
 
   /** Resolves when all that has been recorded is stored, or has failed to be. After a failure, this is the retry. */
   flush(): Promise<void> {
-    return (this.#writing = this.#writing.then(() => this.#write()));
+    return this.#writes.run(() => this.#write());
   }
 
   /** Stores what happened outside Parley. If that fails nothing has changed, since the source still has it. */
   absorb(imported: ImportedEvents, change: Partial<ChatSummary>): Promise<void> {
-    const absorbing = this.flush().then(() => this.#absorb(imported, change));
-    this.#writing = absorbing.catch(() => {});
-    return absorbing;
+    return this.#writes.run(() => this.#write().then(() => this.#absorb(imported, change)));
   }
 
   async #absorb({ rows, headEvents, json }: ImportedEvents, change: Partial<ChatSummary>): Promise<void> {

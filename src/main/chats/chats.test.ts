@@ -342,6 +342,12 @@ test('a deleted chat can be brought back until its undo expires, and is then era
   expect(store.overview().chats).toMatchObject([{ title: 'a' }]);
 
   await Promise.all([chats.delete(id), pass(UNDO_DELETE_MS + 100)]);
-  expect(store.overview()).toMatchObject({ chats: [], deletedChatIDs: [] });
+  expect(store.overview()).toMatchObject({ chats: [], deletedChats: [] });
   await expect(chats.undoDelete(id)).rejects.toThrow('too late');
+});
+
+test('a draft that follows an emptied one is the one that is kept', async () => {
+  const { chats, id, store } = await setUp();
+  await Promise.all([chats.saveView(id, { inputDraft: '' }), chats.saveView(id, { inputDraft: 'newer' })]);
+  expect(store.view(id).inputDraft).toBe('newer');
 });

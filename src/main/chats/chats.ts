@@ -14,6 +14,7 @@ import { isAtWork } from '../../preload/needs-user.ts';
 import { UNDO_DELETE_MS } from '../../preload/undo.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Overview, TurnRange } from '../journal/store.ts';
+import { WorkQueue } from '../workers/work-queue.ts';
 import { ChatLog } from './chat-log.ts';
 import { Chat, type ChatDependencies } from './chat.ts';
 
@@ -21,7 +22,7 @@ export interface ChatsDependencies extends Omit<ChatDependencies, 'storageError'
   readonly journal: Journal;
   isInSight(id: SessionID): boolean;
   /** Erases what is kept of a chat outside the journal. */
-  eraseFiles(id: SessionID, folder: string | undefined): Promise<void>;
+  eraseFiles(id: SessionID, folder: string): Promise<void>;
 }
 
 interface ChatsEvents {
@@ -41,6 +42,7 @@ export class Chats extends EventEmitter<ChatsEvents> {
   readonly #attached = new Set<SessionID>();
   readonly #deleted = new Map<SessionID, { summary: ChatSummary; timer: NodeJS.Timeout }>();
   readonly #unsavedViews = new Map<SessionID, ChatView>();
+  readonly #viewWrites = new WorkQueue();
   #storageError: AssistantError | null = null;
 
   constructor(dependencies: ChatsDependencies) {
@@ -61,17 +63,19 @@ export class Chats extends EventEmitter<ChatsEvents> {
     return this.#summaries.get(id);
   }
 
-  async restore({ chats, liveChatIDs, deletedChatIDs }: Overview): Promise<void> {
+  async restore({ chats, liveChatIDs, deletedChats }: Overview): Promise<void> {
     for (const summary of chats) this.#summaries.set(summary.id, summary);
     await Promise.all(liveChatIDs.map(async (id) => (await this.get(id)).recover()));
-    for (const id of deletedChatIDs) void this.#erase(id);
+    for (const summary of deletedChats) void this.#erase(summary);
   }
 
   get(id: SessionID): Promise<Chat> {
     const summary = this.#summaries.get(id);
     if (!summary) return Promise.reject(new Error('This chat no longer exists.'));
     let chat = this.#loaded.get(id);
-    if (!chat) this.#loaded.set(id, (chat = this.#load(summary)));
+    if (chat) return chat;
+    this.#loaded.set(id, (chat = this.#load(summary)));
+    chat.catch(() => this.#loaded.delete(id));
     return chat;
   }
 
@@ -142,10 +146,14 @@ export class Chats extends EventEmitter<ChatsEvents> {
     // What failed to be saved goes along, or a later retry would put it over this newer value.
     const view = { ...this.#unsavedViews.get(id), ...change };
     this.#unsavedViews.delete(id);
-    const { log } = await this.get(id);
-    // A draft that was emptied by sending must not reach the disk before the prompt does.
-    if (view.inputDraft === '' || view.attachments?.length === 0) await log.flush();
-    await this.#journal.saveView(id, view).catch((error: unknown) => {
+    // Only the sending waits its turn, since the journal keeps the order from there.
+    const [saving] = await this.#viewWrites.run(async () => {
+      const { log } = await this.get(id);
+      // A draft that was emptied by sending must not reach the disk before the prompt does.
+      if (view.inputDraft === '' || view.attachments?.length === 0) await log.flush();
+      return [this.#journal.saveView(id, view)] as const;
+    });
+    await saving.catch((error: unknown) => {
       this.#unsavedViews.set(id, { ...this.#unsavedViews.get(id), ...view });
       this.#storageFailed(error);
     });
@@ -160,7 +168,7 @@ export class Chats extends EventEmitter<ChatsEvents> {
     this.#unsavedViews.delete(id);
     this.#deleted.set(id, {
       summary: chat.log.summary,
-      timer: setTimeout(() => void this.#erase(id), UNDO_DELETE_MS),
+      timer: setTimeout(() => void this.#erase(chat.log.summary), UNDO_DELETE_MS),
     });
     this.emit('removed', id);
   }
@@ -200,7 +208,7 @@ export class Chats extends EventEmitter<ChatsEvents> {
   async shutDown(): Promise<void> {
     await this.haltWhere(() => true, 'interrupted');
     if (this.#storageError) await this.retryStorage();
-    await Promise.all([...this.#deleted.keys()].map((id) => this.#erase(id)));
+    await Promise.all([...this.#deleted.values()].map(({ summary }) => this.#erase(summary)));
   }
 
   async loaded(): Promise<Chat[]> {
@@ -242,12 +250,11 @@ export class Chats extends EventEmitter<ChatsEvents> {
   }
 
   /** If this fails the chat stays marked, and the next launch tries again. */
-  async #erase(id: SessionID): Promise<void> {
-    const deleted = this.#deleted.get(id);
-    clearTimeout(deleted?.timer);
+  async #erase({ id, folder }: ChatSummary): Promise<void> {
+    clearTimeout(this.#deleted.get(id)?.timer);
     this.#deleted.delete(id);
     try {
-      await this.#dependencies.eraseFiles(id, deleted?.summary.folder);
+      await this.#dependencies.eraseFiles(id, folder);
       await this.#journal.erase(id);
     } catch (error) {
       this.#storageFailed(error);

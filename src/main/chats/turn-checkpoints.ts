@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { ToolDetail } from '@parley/agent-chat';
 import type { AgentStreamEvent, FolderSnapshot, SessionID, TurnID } from '@parley/agent-chat';
 import { toAssistantError } from '@parley/agent-chat';
+import { WorkQueue } from '../workers/work-queue.ts';
 import type { ChatLog } from './chat-log.ts';
 
 const HARMLESS = new Set<ToolDetail['type']>(['read', 'search', 'fetch', 'plan', 'questions', 'proposal']);
@@ -19,7 +20,7 @@ export class TurnCheckpoints {
   readonly #source: CheckpointSource;
   readonly #isTrusted: (folder: string) => boolean;
   #latest: FolderSnapshot | null = null;
-  #work: Promise<void> = Promise.resolve();
+  readonly #work = new WorkQueue();
   #failure: string | null = null;
   /** Undefined once the turn has used a tool that could change any file. */
   #edited: string[] | undefined;
@@ -37,7 +38,7 @@ export class TurnCheckpoints {
 
   /** Resolves when every checkpoint that is due has been recorded. */
   get settled(): Promise<void> {
-    return this.#work;
+    return this.#work.settled;
   }
 
   /** The first snapshot of a folder reads all of it, which is best done while the user types. */
@@ -47,7 +48,7 @@ export class TurnCheckpoints {
 
   refresh(): Promise<void> {
     this.#hasWarmedUp = true;
-    return this.#inTurn(() => this.#take());
+    return this.#work.run(() => this.#take());
   }
 
   saw(event: AgentStreamEvent): void {
@@ -55,10 +56,10 @@ export class TurnCheckpoints {
     if (!turnID || ('isImported' in event && event.isImported)) return;
     if (type === 'turnStarted') {
       this.#edited = this.#log.head.backgroundTasks.length > 0 ? undefined : [];
-      void this.#inTurn(async () => this.#record(turnID, 'before'));
+      void this.#work.run(async () => this.#record(turnID, 'before'));
     } else if (type === 'sessionEnd') {
       const edited = this.#edited;
-      void this.#inTurn(() => this.#close(turnID, edited));
+      void this.#work.run(() => this.#close(turnID, edited));
     } else if (event.type === 'toolCallInputReady') {
       const { detail } = event;
       if (detail.type === 'edit') {
@@ -71,14 +72,10 @@ export class TurnCheckpoints {
   /** The rest of the open turn is measured in the chat's new folder. */
   moved(): void {
     const turnID = this.#log.head.openTurn?.id;
-    void this.#inTurn(async () => {
+    void this.#work.run(async () => {
       await this.#take();
       if (turnID) this.#record(turnID, 'before');
     });
-  }
-
-  #inTurn(work: () => Promise<void>): Promise<void> {
-    return (this.#work = this.#work.then(work));
   }
 
   async #take(): Promise<void> {

@@ -36,6 +36,8 @@ export function callForAttention(workspace: Workspace, open: (id: SessionID) => 
       chat.id,
       notification.on('click', () => open(chat.id)),
     );
+    // macOS shows none for an app that is not signed, as when it runs from a checkout.
+    notification.on('failed', () => app.dock?.bounce());
     notification.show();
   });
   workspace.chats.on('removed', (id) => {

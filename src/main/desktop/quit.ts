@@ -1,10 +1,10 @@
-import { app, dialog } from 'electron';
+import { app } from 'electron';
 import { isAtWork } from '../../preload/needs-user.ts';
 import type { AppWindow } from '../window/app-window.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
-async function confirmQuit(working: number): Promise<boolean> {
-  const { response } = await dialog.showMessageBox({
+async function confirmQuit(window: AppWindow, working: number): Promise<boolean> {
+  const response = await window.ask({
     type: 'warning',
     message:
       working === 0
@@ -40,7 +40,7 @@ export function manageQuitting(
   async function askThenEnd(): Promise<void> {
     phase = 'asking';
     const isQuiet = workingCount() === 0 && !workspace.screens.ids.some((id) => id.startsWith('agent/'));
-    if (isQuiet || (await confirmQuit(workingCount()))) await end();
+    if (isQuiet || (await confirmQuit(window, workingCount()))) await end();
     else if (phase === 'asking') phase = 'running';
   }
 

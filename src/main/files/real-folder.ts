@@ -1,4 +1,5 @@
 import { realpath, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
 
 /** Access is given to a place, so a link is followed before anything is asked or stored. */
 export async function realFolder(path: string): Promise<string> {
@@ -6,3 +7,5 @@ export async function realFolder(path: string): Promise<string> {
   if (!(await stat(folder)).isDirectory()) throw new Error(`${path} is not a folder.`);
   return folder;
 }
+
+export const expandTilde = (path: string): string => path.replace(/^~(?=\/|$)/, () => homedir());

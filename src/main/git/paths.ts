@@ -9,6 +9,14 @@ export async function isBeyondLink(root: string, path: string): Promise<boolean>
   return real.normalize().toLowerCase() !== folder.normalize().toLowerCase();
 }
 
+/** Where case does not count, a file answers to its old name after a rename. This is the name that it has now. */
+export async function spellingOnDisk(root: string, path: string): Promise<string> {
+  const real = (await realpath(join(root, path)).catch(() => ''))
+    .normalize()
+    .slice(root.normalize().length + 1);
+  return real !== path.normalize() && real.toLowerCase() === path.normalize().toLowerCase() ? real : path;
+}
+
 /** An entry with a final slash stands for all that is under it. */
 export const isAmong = (entries: readonly string[], path: string): boolean =>
   entries.some((entry) => path === entry || (entry.endsWith('/') && path.startsWith(entry)));

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import type { FolderSnapshot } from '@parley/agent-chat';
 import { describeFile } from '../files/describe-file.ts';
 import { type Git, gitIn, joinPaths, splitPaths, SUBMODULE_MODE } from './git.ts';
-import { isBeyondLink } from './paths.ts';
+import { isBeyondLink, spellingOnDisk } from './paths.ts';
 import { headOf, type Repository, withinFolder } from './repository.ts';
 
 export const MAX_UNTRACKED_BYTES = 20 * 2 ** 20;
@@ -29,6 +29,7 @@ export class Shadow {
   readonly #path: string;
   #modes: Record<string, number> = {};
   #tree: string | null = null;
+  #ignoresCase = false;
   #rulesStamp: string | null = null;
   #tracked = { files: new Set<string>(), submodules: [] as string[] };
 
@@ -64,7 +65,11 @@ export class Shadow {
       rulesChanged && this.#readTracked(),
     ]);
 
-    const changed = [...modified, ...unknown];
+    const spellings = this.#ignoresCase
+      ? await Promise.all(modified.map((path) => spellingOnDisk(this.repository.root, path)))
+      : modified;
+    const misspelt = modified.filter((path, index) => path !== spellings[index]);
+    const changed = [...spellings, ...unknown];
     const needsReview = rulesChanged || changed.some((path) => basename(path) === '.gitignore');
     const { ignored, trackedThoughIgnored } = needsReview
       ? await this.#reviewIgnored()
@@ -72,7 +77,7 @@ export class Shadow {
     const forced = new Set(alsoPaths);
     const skipped = await this.#update(
       [...changed, ...trackedThoughIgnored, ...forced],
-      ignored.filter((path) => !forced.has(path)),
+      [...misspelt, ...ignored.filter((path) => !forced.has(path))],
     );
     // What was forced in must go again next time.
     this.#rulesStamp = alsoPaths.length > 0 ? '' : stamp;
@@ -225,6 +230,7 @@ export class Shadow {
       'ignoreStat = false',
       'sparseCheckout = false',
     ];
+    this.#ignoresCase = settings.includes('ignorecase = "true"');
     for (const name of ['refs', 'info']) await mkdir(at(name), { recursive: true });
     await rm(at('info/exclude'), { force: true });
     await Promise.all([

@@ -1,5 +1,4 @@
 import { writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
 import type { SessionID } from '@parley/agent-chat';
 import { nativeTheme } from 'electron';
@@ -11,7 +10,7 @@ import { fullOutput } from '../files/full-output.ts';
 import { listFiles } from '../files/list-files.ts';
 import { openFile, openLink } from '../files/open.ts';
 import { previewEdit } from '../files/preview-edit.ts';
-import { realFolder } from '../files/real-folder.ts';
+import { expandTilde, realFolder } from '../files/real-folder.ts';
 import { commitFiles } from '../git/commit.ts';
 import type { AppWindow } from '../window/app-window.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -106,7 +105,7 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
     ),
     stopShellCommand: ({ id }) => workspace.shellCommands.stop(id),
     async chooseFolder({ chatID, path }) {
-      const chosen = path?.replace(/^~(?=\/|$)/, homedir()) ?? (await window.pickFolder());
+      const chosen = path === null ? await window.pickFolder() : expandTilde(path);
       return chosen ? realFolder(resolve(workspace.folderOf(chatID), chosen)) : null;
     },
 

@@ -40,7 +40,7 @@ export interface Overview {
   readonly chats: readonly ChatSummary[];
   readonly liveChatIDs: readonly SessionID[];
   /** Deleted, but not yet erased. */
-  readonly deletedChatIDs: readonly SessionID[];
+  readonly deletedChats: readonly ChatSummary[];
   readonly preferences: unknown;
 }
 
@@ -60,7 +60,7 @@ export class JournalStore {
     return {
       chats: kept.map(({ summary }) => JSON.parse(summary) as ChatSummary),
       liveChatIDs: kept.filter((row) => row.is_live).map(({ id }) => id),
-      deletedChatIDs: deleted.map(({ id }) => id),
+      deletedChats: deleted.map(({ summary }) => JSON.parse(summary) as ChatSummary),
       preferences: this.#fields('SELECT name, json FROM preferences'),
     };
   }

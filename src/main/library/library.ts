@@ -13,6 +13,7 @@ import type { Chats } from '../chats/chats.ts';
 import { describeFile, type ListedFile } from '../files/describe-file.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Use } from '../workers/on-demand-worker.ts';
+import { WorkQueue } from '../workers/work-queue.ts';
 import { Importer, type ImportOptions } from './importer.ts';
 import type { LibraryService } from './library-service.ts';
 import { TranscriptFolder } from './transcript-folder.ts';
@@ -52,7 +53,7 @@ export class Library extends EventEmitter<{
   readonly #unfinished = new Map<string, Waiting>();
   readonly #touched = new Map<string | null, AgentDefinition>();
   #opening: Promise<{ importer: Importer; stamps: Map<string, string> }> | null = null;
-  #work: Promise<unknown> = Promise.resolve();
+  readonly #work = new WorkQueue();
 
   #pollTimer: NodeJS.Timeout | undefined;
   #doneCount = 0;
@@ -65,10 +66,12 @@ export class Library extends EventEmitter<{
 
   /** Looks for what has changed, and reads it in the background. */
   scan(): void {
-    this.#inTurn(() => this.#list()).then(
-      () => this.#drain(),
-      (error: unknown) => this.emit('failed', error),
-    );
+    this.#work
+      .run(() => this.#list())
+      .then(
+        () => this.#drain(),
+        (error: unknown) => this.emit('failed', error),
+      );
   }
 
   /** Notes that Parley's own process is about to write a session, or has begun to. */
@@ -109,7 +112,7 @@ export class Library extends EventEmitter<{
     for (const [id, source] of sessions) if (source.chatID === chatID) own.add(id);
     if (own.size === 0) return false;
     const isOwn = ({ sessionID }: Waiting): boolean => own.has(sessionID ?? '');
-    return this.#inTurn(async () => {
+    return this.#work.run(async () => {
       await this.#list((sessionID) => own.has(sessionID ?? ''));
       this.#enqueue([...this.#unfinished.values()].filter(isOwn));
       for (let file; (file = this.#waiting.findLast(isOwn));) await this.#readSlice(file, options);
@@ -133,7 +136,7 @@ export class Library extends EventEmitter<{
     const isFollowed = [...this.#folders.values()].some(({ root }) => dirname(dirname(path)) === root);
     const options = { isWanted: true, isOver: !isFollowed };
     for (let hasMore = file.format === 'session' || !(await known()); hasMore;) {
-      const outcome = await this.#inTurn(() => importer.readSlice(file, options));
+      const outcome = await this.#work.run(() => importer.readSlice(file, options));
       hasMore = outcome.type === 'read' && outcome.hasMore;
     }
     const chatID = await known();
@@ -145,7 +148,7 @@ export class Library extends EventEmitter<{
     this.#state = 'closed';
     for (const folder of this.#folders.values()) folder.close();
     // A slice that is being stored is not cut off from the chat that was made for it.
-    await this.#work;
+    await this.#work.settled;
   }
 
   #open(): Promise<{ importer: Importer; stamps: Map<string, string> }> {
@@ -153,12 +156,6 @@ export class Library extends EventEmitter<{
     return (this.#opening ??= journal
       .sources()
       .then(({ sessions, stamps }) => ({ importer: new Importer(chats, sessions, use), stamps })));
-  }
-
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#work.then(work);
-    this.#work = result.catch(() => {});
-    return result;
   }
 
   async #list(isWanted: (sessionID: string | null) => boolean = () => true): Promise<void> {
@@ -224,7 +221,7 @@ export class Library extends EventEmitter<{
     while (this.#waiting.length > 0 && this.#state === 'reading') {
       const total = this.#doneCount + this.#waiting.length;
       if (total >= MIN_SHOWN_FILES) this.emit('progress', { done: this.#doneCount, total });
-      await this.#inTurn(async () => {
+      await this.#work.run(async () => {
         // The chat in sight, then a slice of each so that all are listed, then the rest.
         const shownID = this.#dependencies.shownChatID();
         const file =

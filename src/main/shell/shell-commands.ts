@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { MAX_INLINE_OUTPUT } from '@parley/agent-chat';
-import type { Environment } from '../agents/environment.ts';
+import { type Environment, shellOf } from '../agents/environment.ts';
 import { PtyTerminal } from '../terminal/pty-terminal.ts';
 
 /** The command is one argument, never part of this script. It gets no input, and its two outputs are joined. */
@@ -17,7 +17,7 @@ export class ShellCommands {
 
   /** Resolves to the command and its output, as the model should read them. */
   async run(id: string, command: string, cwd: string, env: Environment): Promise<string> {
-    const args = ['-c', SCRIPT, env.SHELL || '/bin/sh', command];
+    const args = ['-c', SCRIPT, shellOf(env), command];
     const terminal = new PtyTerminal(
       { executable: '/bin/sh', args, cwd, env: { ...env, TERM: 'dumb', PAGER: 'cat', GIT_PAGER: 'cat' } },
       this.#runsFolder,

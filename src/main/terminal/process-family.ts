@@ -8,8 +8,9 @@ import { listProcesses, type ProcessRow, withDescendants } from './process-table
  */
 export const OWNER_VARIABLE = 'PARLEY_OWNER';
 
-/** An editor or browser that a command opened belongs to the user. */
-const MAC_APPLICATION = /^\/(System\/)?Applications\/[^/]+\.app\/Contents\/MacOS\//;
+/** An editor or browser that a command opened belongs to the user. Xcode's Python, in a framework, and a tool's arguments do not count. */
+const MAC_APPLICATION =
+  /^\/(Users\/[^/]+\/|System\/)?Applications\/(?:(?! [-/]|\.framework\/).)*?\.app\/Contents\/MacOS\//;
 
 const POLL_MS = 50;
 const GRACE_MS = 500;

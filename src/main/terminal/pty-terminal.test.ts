@@ -60,8 +60,13 @@ test('terminate ends a program that ignores signals, and a child that has droppe
   await vi.waitFor(async () => expect(await isRunning(child)).toBe(false));
 });
 
+/** Not `sleep`: macOS hides the environment of its own programs. */
+const IDLE = 'setTimeout(() => {}, 6e5)';
+
 test('an orphan ends with its owner', async () => {
-  const terminal = await start(`trap '' HUP; (sleep 600 >/dev/null & echo $!); read line`);
+  const terminal = await start(
+    `trap '' HUP; (ELECTRON_RUN_AS_NODE=1 '${process.execPath}' -e '${IDLE}' >/dev/null & echo $!); read line`,
+  );
   const orphan = Number(await firstLine(terminal));
   await vi.waitFor(async () => expect(await terminal.hasDetachedProcesses()).toBe(true));
   terminal.write('\n');
@@ -71,7 +76,9 @@ test('an orphan ends with its owner', async () => {
 
 test('what a crash left running ends at the next launch', async () => {
   const owner = randomUUID();
-  const leftover = spawn('/bin/sleep', ['600'], { env: { PARLEY_OWNER: owner } });
+  const leftover = spawn(process.execPath, ['-e', IDLE], {
+    env: { ELECTRON_RUN_AS_NODE: '1', PARLEY_OWNER: owner },
+  });
   const exit = once(leftover, 'exit');
   await once(leftover, 'spawn');
   writeFileSync(join(runs, owner), '');
@@ -92,6 +99,13 @@ test('a pid that has been reused is not signalled, nor is an application that a 
     [
       row(11, 1, 'late'),
       row(12, 1, 'early'),
+      row(14, 1, 'late', '/Users/me/Applications/Web Storm.app/Contents/MacOS/ws PARLEY_OWNER=owner'),
+      row(
+        15,
+        1,
+        'late',
+        '/Applications/Xcode.app/Contents/Developer/Applications/Simulator.app/Contents/MacOS/Simulator PARLEY_OWNER=owner',
+      ),
       row(13, 1, 'late', '/Applications/Zed.app/Contents/MacOS/zed PARLEY_OWNER=owner'),
     ],
   ];

@@ -10,8 +10,6 @@ const MAX_UNDRAWN_BYTES = 512 * 1024;
 
 /** A busy UI redraws its spinner or its clock more often than this. */
 const QUIET_MS = 1100;
-/** A terminal sets the locale, and an app that Finder starts has none. */
-const LANG = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
 
 /** An interactive program and what it has drawn, which a window can come back to. */
 export class Screen {
@@ -39,7 +37,7 @@ export class Screen {
     const serializer = new SerializeAddon();
     for (const addon of [serializer, new Unicode11Addon()]) terminal.loadAddon(addon as never);
     terminal.unicode.activeVersion = '11';
-    const env = { LANG, ...launch.env, TERM: 'xterm-256color', COLORTERM: 'truecolor' };
+    const env = { ...launch.env, TERM: 'xterm-256color', COLORTERM: 'truecolor' };
     const program = new PtyTerminal({ ...launch, env, isInteractive: true }, runsFolder);
     await program.start();
     return new Screen(program, terminal, serializer);

@@ -66,6 +66,12 @@ export class AppWindow extends EventEmitter<{
     );
   }
 
+  /** On macOS a message box with no window blocks main, and with it every agent's output. */
+  async ask(options: Electron.MessageBoxOptions): Promise<number | undefined> {
+    this.show();
+    return this.#window ? (await dialog.showMessageBox(this.#window, options)).response : undefined;
+  }
+
   async pickFolder(): Promise<string | undefined> {
     if (!this.#window) return undefined;
     const { filePaths } = await dialog.showOpenDialog(this.#window, {

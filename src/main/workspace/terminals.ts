@@ -1,5 +1,6 @@
 import type { AgentKind, SessionID } from '@parley/agent-chat';
 import { agentOfKind } from '@parley/agent-chat/agents';
+import { shellOf } from '../agents/environment.ts';
 import type { Launcher } from '../agents/launcher.ts';
 import type { Chats } from '../chats/chats.ts';
 import type { Library } from '../library/library.ts';
@@ -31,7 +32,7 @@ export class Terminals {
     chat.checkCanRun();
     await screens.open(`shell/${chatID}`, async () => {
       const env = await launcher.environment();
-      return { executable: env.SHELL || '/bin/sh', args: ['-l'], cwd: chat.log.summary.folder, env };
+      return { executable: shellOf(env), args: ['-l'], cwd: chat.log.summary.folder, env };
     });
   }
 

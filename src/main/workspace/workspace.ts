@@ -112,8 +112,7 @@ export class Workspace {
       eraseFiles: async (id, folder) => {
         // A repository that cannot be written to must not keep the chat's text from being erased.
         await snapshots.erase(id).catch(logError);
-        if (folder && !this.chats.summaries.some((chat) => chat.folder === folder))
-          await snapshots.forget(folder);
+        if (!this.chats.summaries.some((chat) => chat.folder === folder)) await snapshots.forget(folder);
         await Promise.all([
           rm(join(folders.rawStreams, id), { recursive: true, force: true }),
           this.search.erase(id),

@@ -20,6 +20,7 @@ export interface WorktreesDependencies {
   readonly chats: Chats;
   readonly changes: Changes;
   readonly branching: Branching;
+  readonly isInTerminal: (id: SessionID) => boolean;
   readonly snapshots: Snapshots;
   readonly preferences: Preferences;
   readonly worktreesFolder: string;
@@ -104,7 +105,8 @@ export class Worktrees {
     const worktree = chats.summary(id)?.worktree;
     if (!worktree) throw new Error('This chat has no worktree.');
     const own = chats.summaries.filter((chat) => chat.worktree?.root === worktree.root);
-    if (own.some(isAtWork)) throw new Error('An agent is still at work in this worktree.');
+    if (own.some((chat) => isAtWork(chat) || this.#dependencies.isInTerminal(chat.id)))
+      throw new Error('An agent is still at work in this worktree.');
 
     if (existsSync(worktree.root)) {
       const [repository, project] = [
