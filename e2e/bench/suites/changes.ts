@@ -45,12 +45,13 @@ async function snapshots(report: Report, writer: Writer, { scratch }: Session): 
 
 async function largeDiff(writer: Writer, session: Session) {
   const { parley, scratch } = session;
-  const { page } = parley;
+
   scratch.write('src/large.ts', writer.code(10_000));
   makeRepository(scratch);
   scratch.write('src/large.ts', writer.code(10_000).replace(/^/gm, ' '));
   scratch.write('README.md', 'Changed\n');
   await openWarm(session);
+  const { page } = parley;
 
   const pane = await responseTime(
     page,

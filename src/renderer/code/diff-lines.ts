@@ -15,31 +15,36 @@ export interface DiffLine {
 }
 
 export function diffLines(hunks: readonly DiffHunk[]): DiffLine[] {
-  return hunks.flatMap(({ oldStart, newStart, lines }, hunkIndex) => {
-    let [oldNumber, newNumber] = [oldStart ?? 0, newStart ?? 0];
-    const own = lines.flatMap((line, index) => {
+  const all: DiffLine[] = [];
+  for (const { oldStart, newStart, lines } of hunks) {
+    let [oldNumber, newNumber, followsGap] = [oldStart ?? 0, newStart ?? 0, all.length > 0];
+    for (const line of lines) {
       const sign = line.charAt(0);
-      const [number, numberBefore] = [sign === '-' ? oldNumber : newNumber, oldNumber];
+      let isNumbered = newStart !== null;
+      for (const text of cutLongLine(revealInvisible(line.slice(1, line.endsWith('\r') ? -1 : undefined)))) {
+        const number = sign === '-' ? oldNumber : newNumber;
+        all.push({
+          sign,
+          text,
+          number: isNumbered ? number : null,
+          oldNumber: isNumbered ? oldNumber : null,
+          followsGap,
+        });
+        isNumbered = followsGap = false;
+      }
       if (sign !== '+') oldNumber++;
       if (sign !== '-') newNumber++;
-      return cutLongLine(revealInvisible(line.slice(1).replace(/\r$/, ''))).map((text, piece) => ({
-        sign,
-        text,
-        number: newStart === null || piece > 0 ? null : number,
-        oldNumber: newStart === null || piece > 0 ? null : numberBefore,
-        followsGap: hunkIndex > 0 && index === 0 && piece === 0,
-      }));
-    });
-    pairReplacements(own);
-    return own;
-  });
+    }
+  }
+  pairReplacements(all);
+  return all;
 }
 
 function pairReplacements(lines: readonly DiffLine[]): void {
   let removed: DiffLine[] = [];
   let paired = 0;
   for (const [index, line] of lines.entries()) {
-    if (line.sign !== '+' && lines[index - 1]?.sign !== '-') [removed, paired] = [[], 0];
+    if (line.followsGap || (line.sign !== '+' && lines[index - 1]?.sign !== '-')) [removed, paired] = [[], 0];
     if (line.sign === '-') removed.push(line);
     const counterpart = line.sign === '+' ? removed[paired++] : undefined;
     if (counterpart) [line.counterpart, counterpart.counterpart] = [counterpart, line];

@@ -1,5 +1,5 @@
 /** Control characters, and marks that reorder or hide text, any of which can make a command look like another. */
-const INVISIBLE = /(?![\n\t])[\p{Cc}\p{Bidi_Control}\u200b\u2060\ufeff]/gu;
+const INVISIBLE = /[[\p{Cc}--[\n\t]]\p{Bidi_Control}\u200b\u2060\ufeff]/gv;
 
 export const revealInvisible = (text: string): string =>
   text.replace(

@@ -2,6 +2,7 @@
 const MAX_LINE_LENGTH = 2000;
 
 export function cutLongLine(line: string): string[] {
+  if (line.length <= MAX_LINE_LENGTH) return [line];
   const pieces: string[] = [];
   let start = 0;
   while (line.length - start > MAX_LINE_LENGTH) {
@@ -23,10 +24,8 @@ export function displayLines(text: string): DisplayLine[] {
   const whole = text.split(/\r?\n/);
   if (whole.length > 1 && whole.at(-1) === '') whole.pop();
   whole.forEach((line, number) => {
-    if (line.length <= MAX_LINE_LENGTH) lines.push({ text: line, number });
-    else
-      for (const [index, piece] of cutLongLine(line).entries())
-        lines.push({ text: piece, number: index === 0 ? number : null });
+    for (const [index, piece] of cutLongLine(line).entries())
+      lines.push({ text: piece, number: index === 0 ? number : null });
   });
   return lines;
 }
