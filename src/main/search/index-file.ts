@@ -19,7 +19,7 @@ const SCHEMA = `
   CREATE TABLE turns (
     chat_id TEXT NOT NULL, id TEXT NOT NULL, size INTEGER NOT NULL, passages INTEGER NOT NULL, PRIMARY KEY (chat_id, id)
   ) STRICT, WITHOUT ROWID;
-  -- Has a row while the trigrams of an erased chat are still to be merged away.
+  -- Has a row while the trigrams are due to be merged, which also rids them of an erased chat's.
   CREATE TABLE unmerged (is_due INTEGER PRIMARY KEY) STRICT;
 `;
 

@@ -8,6 +8,7 @@ import { sketchOf } from './sketch.ts';
 /** Text is committed this much at a time. */
 const COMMIT_SIZE = 2 * 1024 * 1024;
 const PAGES_A_MERGE = 500;
+const MERGE_AFTER_CHATS = 100;
 
 /** Writes the search index from the journal. */
 export class Indexer {
@@ -30,6 +31,8 @@ export class Indexer {
     const stale = chats.filter(({ id, seq }) => seq !== (indexed.get(id) ?? 0)).map(({ id }) => id);
     for (const { id } of chats) indexed.delete(id);
     for (const id of indexed.keys()) this.erase(id);
+    // A query takes a quarter less on one segment than on the dozen that an import leaves.
+    if (stale.length >= MERGE_AFTER_CHATS) this.#index.run('INSERT OR IGNORE INTO unmerged VALUES (1)');
     return stale;
   }
 

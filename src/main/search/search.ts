@@ -39,7 +39,7 @@ export class Search extends EventEmitter<{ progress: [Progress | null]; indexed:
   /** Gets ready while the user begins to type. */
   async prepare(): Promise<void> {
     void this.update();
-    await this.search({ query: 'ready', kind: null, chatIDs: [], cursor: 0 });
+    await this.search({ query: 'return', kind: null, chatIDs: null, cursor: null });
   }
 
   async search(request: SearchRequest): Promise<SearchPage> {

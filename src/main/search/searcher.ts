@@ -5,7 +5,7 @@ import type { Database } from '../journal/database.ts';
 import { END } from '../journal/pages.ts';
 import { ChatReader } from '../journal/reader.ts';
 import { decodeDocument, kindBit, type Piece } from './index-file.ts';
-import { sketchTest } from './sketch.ts';
+import { sketchCondition } from './sketch.ts';
 
 const HITS_A_PAGE = 50;
 /** A search answers with what it has after this long, so that the next key can take its place. */
@@ -42,7 +42,7 @@ export function search(
   const [hits, seen] = [[] as SearchHit[], new Set<string>()];
   const deadline = performance.now() + SLICE_MS;
   const [kinds, chats] = [kind ? kindBit(kind) : -1, chatIDs && new Set(chatIDs)];
-  const mayHold = sketchTest(query);
+  const sketch = sketchCondition(query);
 
   function read(key: number): void {
     const [document] = index.all<{ chat_id: SessionID; data: Uint8Array }>(
@@ -62,14 +62,14 @@ export function search(
   }
 
   let next: number | null = null;
-  index.find<{ key: number; bits: Uint8Array }>(
+  index.find<{ key: number }>(
     trigrams
-      ? `SELECT key, bits FROM trigrams CROSS JOIN sketches ON key = trigrams.rowid
-   WHERE trigrams.rowid < ? AND trigrams MATCH ? ORDER BY trigrams.rowid DESC`
-      : 'SELECT key, bits FROM sketches WHERE key < ? ORDER BY key DESC',
-    [cursor ?? END, ...(trigrams ? [trigrams] : [])],
-    ({ key, bits }) => {
-      if (mayHold(bits)) read(key);
+      ? `SELECT key FROM trigrams CROSS JOIN sketches ON key = trigrams.rowid
+         WHERE trigrams.rowid < ? AND trigrams MATCH ? AND (${sketch.sql}) ORDER BY trigrams.rowid DESC`
+      : 'SELECT key FROM sketches WHERE key < ? ORDER BY key DESC',
+    [cursor ?? END, ...(trigrams ? [trigrams, ...sketch.values] : [])],
+    ({ key }) => {
+      read(key);
       if (hits.length >= HITS_A_PAGE || performance.now() > deadline) next = key;
       return next !== null;
     },

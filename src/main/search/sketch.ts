@@ -7,6 +7,7 @@ const RUN_LENGTH = 6;
 /** Three fit a page of the database. */
 const MAX_BYTES = 1340;
 const CHARACTERS_A_BYTE = 5;
+const MAX_TESTS = 24;
 
 /** Characters that match in another case get the same code. Beyond ASCII all do, but for the two that match an ASCII letter. */
 function fold(code: number): number {
@@ -23,24 +24,31 @@ function forEachRun(text: string, take: (hash: number) => void): void {
   }
 }
 
+/** The top bit stays clear, so that SQL can read a byte as a character. */
+const bitOf = (hash: number): number => 1 << ((hash >>> 12) % 7);
+
 export function sketchOf(text: string): Uint8Array {
   const sketch = new Uint8Array(Math.min(MAX_BYTES, Math.ceil(text.length / CHARACTERS_A_BYTE)));
   forEachRun(text, (hash) => {
-    const byte = (hash >>> 3) % sketch.length;
-    sketch[byte] = (sketch[byte] ?? 0) | (1 << (hash & 7));
+    const byte = hash % sketch.length;
+    sketch[byte] = (sketch[byte] ?? 0) | bitOf(hash);
   });
   return sketch;
 }
 
-/** Tells whether the text of a sketch may hold the query. */
-export function sketchTest(query: string): (sketch: Uint8Array) => boolean {
+/** A condition in SQL on the column `bits`: that its text may hold the query. Handing each sketch to JavaScript would cost four times as much. */
+export function sketchCondition(query: string): { sql: string; values: number[] } {
   const forms = spellingsOf(query).map((form) => {
     const hashes: number[] = [];
     forEachRun(form, (hash) => hashes.push(hash));
-    return hashes;
+    return hashes.filter((_, index) => index % Math.ceil(hashes.length / MAX_TESTS) === 0);
   });
-  return (sketch) =>
-    forms.some((hashes) =>
-      hashes.every((hash) => (sketch[(hash >>> 3) % sketch.length] ?? 0) & (1 << (hash & 7))),
-    );
+  return {
+    sql: forms
+      .map((hashes) =>
+        ['1', ...hashes.map(() => 'unicode(substr(bits, ? % length(bits) + 1, 1)) & ?')].join(' AND '),
+      )
+      .join(' OR '),
+    values: forms.flat().flatMap((hash) => [hash, bitOf(hash)]),
+  };
 }
