@@ -29,7 +29,10 @@ export async function converse(
   );
   const [events, left] = [[] as AgentStreamEvent[], [...prompts]];
   let prompt: string | undefined;
-  function next(): Promise<void> { prompt = left.shift(); return prompt ? session.send({ type: 'text', text: prompt }) : session.terminate(); }
+  function next(): Promise<void> {
+    prompt = left.shift();
+    return prompt ? session.send({ type: 'text', text: prompt }) : session.terminate();
+  }
 
   const started = session
     .start()
