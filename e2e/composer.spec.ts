@@ -66,7 +66,10 @@ test('"@" finds files fuzzily, leaves out ignored ones, and the agent reads what
   await parley.open();
   await parley.message.pressSequentially('See @rlse');
   await expect(suggestions(parley)).toHaveText(['release notes.md docs/']);
-  await parley.page.keyboard.type('\nand @greet\n');
+  // Typed at once, so that the list may still be catching up.
+  await parley.page.keyboard.type('n\nand ');
+  await expect(parley.message).toHaveValue('See @"docs/release notes.md" and ');
+  await parley.page.keyboard.type('@greet\n');
   await expect(parley.message).toHaveValue('See @"docs/release notes.md" and @src/greet.js ');
   await parley.page.keyboard.press('Enter');
   await expect(parley.transcript).toContainText('OK.');

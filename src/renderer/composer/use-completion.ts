@@ -113,10 +113,13 @@ export function useCompletion(
 
   function accept({ text }: Suggestion): void {
     const start = caret - (word?.length ?? 0);
+    // More may have been typed since the key that chose it.
+    const { value, selectionStart } = field.current ?? { value: draft, selectionStart: caret };
+    const end = selectionStart - caret + start + text.length;
     flushSync(() =>
-      dispatch({ type: 'inputChanged', text: draft.slice(0, start) + text + draft.slice(caret) }),
+      dispatch({ type: 'inputChanged', text: value.slice(0, start) + text + value.slice(caret) }),
     );
-    field.current?.setSelectionRange(start + text.length, start + text.length);
+    field.current?.setSelectionRange(end, end);
   }
 
   function onKeyDown({ key, shiftKey }: KeyboardEvent): boolean {
@@ -125,9 +128,10 @@ export function useCompletion(
     // A quick typist's Enter can come before the list has caught up with the last letter.
     if (isChoosing && fileQuery !== null && files.query !== fileQuery && !choice.isDismissed) {
       void findFiles(fileQuery).then(([path]) => {
-        if (field.current?.value !== draft) return;
+        const now = field.current?.value;
+        if (!now?.startsWith(draft.slice(0, caret))) return;
         if (path) accept(mentionOf(path));
-        else if (key === 'Enter' && useWorkspace.getState().settings.sendKey === 'enter')
+        else if (now === draft && key === 'Enter' && useWorkspace.getState().settings.sendKey === 'enter')
           submitDraft(chat, 'sendMessage');
       });
       return true;
