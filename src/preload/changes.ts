@@ -67,10 +67,3 @@ export interface RestorePreview {
   /** The titles of other chats that have worked in the folder since. */
   readonly otherChats: readonly string[];
 }
-
-export interface UnsavedWork {
-  readonly files: readonly string[];
-  /** Commits that no other branch has. */
-  readonly commitCount: number;
-  readonly branch: string;
-}

@@ -17,19 +17,13 @@ import {
 } from '@parley/agent-chat';
 import type { AgentProfile } from '@parley/agent-chat/agents';
 import { z } from 'zod';
-import {
-  type ChangeSet,
-  type RestorePreview,
-  RestoreTarget,
-  Scope,
-  Trees,
-  type UnsavedWork,
-} from './changes.ts';
+import { type ChangeSet, type RestorePreview, RestoreTarget, Scope, Trees } from './changes.ts';
 import { ChatView } from './chat-view.ts';
 import type { CommandID } from './commands.ts';
 import type { FindResult, OutlineEntry, SearchPage } from './found.ts';
 import { Settings } from './settings.ts';
 import type { TerminalID } from './terminal.ts';
+import { RemoveWorktree, type UnsavedWork } from './worktrees.ts';
 
 const nothing = z.object({});
 const chat = z.object({ chatID: SessionID });
@@ -130,7 +124,7 @@ export const REQUESTS = {
     branch: z.string().trim().regex(/^[^-]/, 'A branch needs a name that does not begin with a dash.'),
     copied: z.array(z.string()),
   }),
-  removeWorktree: chat.extend({ mayLoseWork: z.boolean() }),
+  removeWorktree: RemoveWorktree,
 
   openShell: chat,
   openAsTerminal: chat.extend({ command: z.string().startsWith('/').nullable(), mayEndWork: z.boolean() }),

@@ -8,20 +8,13 @@ import type { ChatSummary } from '../../preload/contract.ts';
 import { shareFiles } from '../../preload/folders.ts';
 import { isAtWork } from '../../preload/needs-user.ts';
 import type { Chats } from '../chats/chats.ts';
-import {
-  changedSubmodules,
-  entriesBetween,
-  filesBetween,
-  hunksOfFile,
-  realChanges,
-  type TreeEntryChange,
-  uncommittedTrees,
-} from '../git/diff.ts';
+import { entriesBetween, filesBetween, hunksOfFile, realChanges, type TreeEntryChange } from '../git/diff.ts';
 import { isAmong } from '../git/paths.ts';
 import { refsOf } from '../git/refs.ts';
 import { headOf, type Repository } from '../git/repository.ts';
 import { applyChanges, ignoredIn } from '../git/restore.ts';
 import type { Shadow } from '../git/shadow.ts';
+import { changedSubmodules, uncommittedTrees } from '../git/uncommitted.ts';
 import type { Journal } from '../journal/journal.ts';
 import { authorshipOf } from './authorship.ts';
 import type { Snapshots } from './snapshots.ts';

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { DiffHunk, FolderSnapshot } from '@parley/agent-chat';
 import { hunksOfPatch } from '@parley/agent-chat';
 import type { Trees } from '../../preload/changes.ts';
 import type { ChangedFile, FileStatus } from '../../preload/changes.ts';
-import { joinPaths, literalPath, SUBMODULE_MODE, whichIgnored } from './git.ts';
+import { joinPaths, literalPath, whichIgnored } from './git.ts';
 import { isAmong } from './paths.ts';
-import { baseOf, type Repository, UNSPLIT, withIndexCopy, withinFolder } from './repository.ts';
+import { type Repository, withinFolder } from './repository.ts';
 
 const MAX_DIFF_CHARACTERS = 16 * 2 ** 20;
 const STATUSES: Record<string, FileStatus> = { A: 'added', D: 'deleted', R: 'renamed' };
@@ -23,7 +23,7 @@ export interface TreeEntryChange {
 export const indexInfoOf = (changes: readonly TreeEntryChange[]): string =>
   joinPaths(changes.map(({ mode, objectID, path }) => `${mode} ${objectID}\t${path}`));
 
-function readRaw(fields: string[]): TreeEntryChange[] {
+export function readRaw(fields: string[]): TreeEntryChange[] {
   const changes: TreeEntryChange[] = [];
   let at = 0;
   while (fields[at]?.startsWith(':')) {
@@ -93,23 +93,6 @@ export async function countFiles(
   return (await realChanges(repository, changes, [...before.skipped, ...after.skipped])).length;
 }
 
-/** What changes inside these is not for this repository to commit. */
-export async function changedSubmodules(repository: Repository): Promise<string[]> {
-  if (!existsSync(join(repository.root, '.gitmodules'))) return [];
-  const changes = readRaw(
-    (
-      await repository.git([
-        'diff-files',
-        '--raw',
-        '-z',
-        '--ignore-submodules=none',
-        ...withinFolder(repository),
-      ])
-    ).split('\0'),
-  );
-  return changes.flatMap(({ mode, path }) => (mode === SUBMODULE_MODE ? `${path}/` : []));
-}
-
 export async function hunksOfFile(
   { git }: Repository,
   { from, to }: Trees,
@@ -128,31 +111,4 @@ export async function hunksOfFile(
   if (patch.length > MAX_DIFF_CHARACTERS) throw new Error('This diff is over the limit of 16 MiB.');
   // A file that has become a link, or the reverse, has two patches.
   return patch.split(/^diff --git /m).flatMap(hunksOfPatch);
-}
-
-/** The last commit, and what a commit of everything would hold. Unlike a snapshot, this goes through the user's filters, as their own diff does. */
-export function uncommittedTrees(repository: Repository, skipped: readonly string[]): Promise<Trees> {
-  const { git, root, prefix } = repository;
-  // Git refuses a path that is inside a submodule.
-  const isNested = (path: string): boolean =>
-    dirname(path) !== '.' && (existsSync(join(root, dirname(path), '.git')) || isNested(dirname(path)));
-  return withIndexCopy(repository, async (env) => {
-    const input = joinPaths([
-      prefix ? literalPath(prefix) : '.',
-      ...skipped.filter((path) => !isNested(path)).map((path) => `:(top,literal,exclude)${path}`),
-    ]);
-    await git(
-      [
-        ...UNSPLIT,
-        '-c',
-        'core.safecrlf=false',
-        'add',
-        '--all',
-        '--pathspec-from-file=-',
-        '--pathspec-file-nul',
-      ],
-      { env, input },
-    );
-    return { from: await baseOf(repository), to: (await git([...UNSPLIT, 'write-tree'], { env })).trim() };
-  });
 }

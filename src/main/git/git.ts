@@ -8,6 +8,8 @@ interface GitOptions {
   readonly runsHooks?: boolean;
   /** Exit code 1 is an answer, and no failure. */
   readonly mayFind?: boolean;
+  /** Ends the command, and all that it has started. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 export type Git = (args: readonly string[], options?: GitOptions) => Promise<string>;
@@ -19,12 +21,13 @@ const WITHOUT_HOOKS = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=f
 /** The user's own git, in one folder. It never refreshes their index on the side, and never prompts. */
 export function gitIn(cwd: string, userEnv: Environment, ownEnv: Environment = {}): Git {
   const inherited = Object.fromEntries(Object.entries(userEnv).filter(([name]) => !REDIRECTING.test(name)));
-  return (args, { input = '', env, runsHooks, mayFind } = {}) =>
+  return (args, { input = '', env, runsHooks, mayFind, signal } = {}) =>
     new Promise((resolve, reject) => {
       const options = {
         cwd,
         env: { ...inherited, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', ...ownEnv, ...env },
         maxBuffer: Infinity,
+        signal,
       };
       const child = execFile(
         'git',

@@ -1,6 +1,6 @@
 import { cp, mkdir, realpath } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import type { UnsavedWork } from '../../preload/changes.ts';
+import type { UnsavedWork } from '../../preload/worktrees.ts';
 import { type Git, splitPaths } from './git.ts';
 import { headOf, type Repository } from './repository.ts';
 

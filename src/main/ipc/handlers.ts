@@ -170,7 +170,7 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
     worktreeOffer: ({ chatID }) => worktrees.offer(chatID),
     addWorktree: ({ chatID, branch, copied }) =>
       workspace.replaceBlank(chatID, () => worktrees.add(chatID, branch, copied)),
-    removeWorktree: ({ chatID, mayLoseWork }) => worktrees.remove(chatID, mayLoseWork),
+    removeWorktree: (payload) => worktrees.remove(payload),
 
     openShell: ({ chatID }) => terminals.openShell(chatID),
     openAsTerminal: ({ chatID, command, mayEndWork }) =>

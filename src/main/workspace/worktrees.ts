@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, realpath, rmdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { SessionID } from '@parley/agent-chat';
-import type { UnsavedWork } from '../../preload/changes.ts';
+import type { RemoveWorktree, UnsavedWork } from '../../preload/worktrees.ts';
 import type { ChatSummary, Result } from '../../preload/contract.ts';
 import { isWithin, projectOf } from '../../preload/folders.ts';
 import { isAtWork } from '../../preload/needs-user.ts';
@@ -100,7 +100,7 @@ export class Worktrees {
   }
 
   /** Removes nothing if that would lose work that the user has not agreed to lose, and says what that is. */
-  async remove(id: SessionID, mayLoseWork: boolean): Promise<UnsavedWork | null> {
+  async remove({ chatID: id, mayLoseWork }: RemoveWorktree): Promise<UnsavedWork | null> {
     const { chats, snapshots, setTrusted, branching, worktreesFolder } = this.#dependencies;
     const worktree = chats.summary(id)?.worktree;
     if (!worktree) throw new Error('This chat has no worktree.');
