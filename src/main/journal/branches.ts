@@ -1,9 +1,7 @@
-// What checkpoints, rewinds and forks read from the journal, and the copying of turns to another chat.
+// What checkpoints read from the journal, and the copying of turns to another chat.
 
-import type { SessionInitInfo, TurnID } from '@parley/agent-chat';
 import type { EventOf } from '@parley/agent-chat';
 import type { Database } from './database.ts';
-import type { ChatReader } from './reader.ts';
 
 export type Checkpoint = Pick<EventOf<'checkpoint'>, 'when' | 'snapshot' | 'at' | 'turnID' | 'onlyEdited'>;
 
@@ -35,27 +33,6 @@ export function firstCheckpoint(database: Database, chat: number, folder: string
       folder,
     )
     .map(({ json }) => JSON.parse(json) as Checkpoint);
-}
-
-export interface TurnPoint {
-  readonly id: TurnID;
-  readonly parentID: TurnID | null;
-  readonly origin: 'user' | 'agent';
-  readonly info: SessionInitInfo | null;
-  readonly agentMessageID: string | null;
-}
-
-/** Where a turn ended in the agent's own session. */
-export function readTurnPoint(chat: ChatReader, id: TurnID): TurnPoint {
-  const turn = chat.turns().find((each) => each.id === id);
-  if (!turn) throw new Error('That turn is no longer part of this chat.');
-  let point: TurnPoint = { id, parentID: null, origin: 'user', info: null, agentMessageID: null };
-  for (const event of chat.events(turn)) {
-    if (event.type === 'turnStarted') point = { ...point, parentID: event.parentID, origin: event.origin };
-    if (event.type === 'sessionInit') point = { ...point, info: event.info };
-    if (event.type === 'sessionEnd') point = { ...point, agentMessageID: event.result.agentMessageID };
-  }
-  return point;
 }
 
 /** Into a chat that is still empty. Events keep their numbers, by which their packs are found. */

@@ -4,14 +4,7 @@ import type { ChatView } from '../../preload/chat-view.ts';
 import type { ChatSummary, JSONOf, Payload, Snapshot, StoredPage } from '../../preload/contract.ts';
 import type { OutlineEntry } from '../../preload/found.ts';
 import type { Batch, Body } from './batch.ts';
-import {
-  type Checkpoint,
-  copyTurns,
-  firstCheckpoint,
-  readCheckpoints,
-  readTurnPoint,
-  type TurnPoint,
-} from './branches.ts';
+import { type Checkpoint, copyTurns, firstCheckpoint, readCheckpoints } from './branches.ts';
 import type { Database } from './database.ts';
 import { eraseChat, reclaimSpace } from './erasure.ts';
 import { END, followBranch, PAGE_SIZE, pageBefore, pageFrom } from './pages.ts';
@@ -24,6 +17,7 @@ import {
   stampFile,
   type Sources,
 } from './sources.ts';
+import { readTurnPoint, type TurnPoint } from './turn-point.ts';
 
 /** A turn's prompt, if it has one, is among its first events, which are never packed. */
 const PROMPT_OF_TURN = `(

@@ -1,0 +1,39 @@
+import type { SessionInitInfo, TurnID } from '@parley/agent-chat';
+import type { ChatReader } from './reader.ts';
+
+/** Where a turn is in its chat, and in the agent's own session. */
+export interface TurnPoint {
+  readonly id: TurnID;
+  readonly parentID: TurnID | null;
+  /** The first of a chat of dropped turns has a parent all the same, in another chat. */
+  readonly isFirst: boolean;
+  readonly nextID: TurnID | null;
+  readonly origin: 'user' | 'agent';
+  readonly info: SessionInitInfo | null;
+  readonly promptIDs: readonly string[];
+  readonly agentMessageID: string | null;
+}
+
+export function readTurnPoint(chat: ChatReader, id: TurnID): TurnPoint {
+  const turns = chat.turns();
+  const index = turns.findIndex((each) => each.id === id);
+  const turn = turns[index];
+  if (!turn) throw new Error('That turn is no longer part of this chat.');
+  let point: TurnPoint = {
+    id,
+    parentID: null,
+    isFirst: index === 0,
+    nextID: turns[index + 1]?.id ?? null,
+    origin: 'user',
+    info: null,
+    promptIDs: [],
+    agentMessageID: null,
+  };
+  for (const event of chat.events(turn)) {
+    if (event.type === 'turnStarted') point = { ...point, parentID: event.parentID, origin: event.origin };
+    if (event.type === 'sessionInit') point = { ...point, info: event.info };
+    if (event.type === 'userMessage') point = { ...point, promptIDs: [...point.promptIDs, event.id] };
+    if (event.type === 'sessionEnd') point = { ...point, agentMessageID: event.result.agentMessageID };
+  }
+  return point;
+}
