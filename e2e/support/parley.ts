@@ -4,6 +4,7 @@ import { APP_ARGUMENTS, ELECTRON_PATH } from '../../scripts/run-app.ts';
 import { identity } from '../../src/main/terminal/process-family.ts';
 import { listProcesses, type ProcessRow, withDescendants } from '../../src/main/terminal/process-table.ts';
 import { DISPLAY_ENVIRONMENT } from './display-environment.ts';
+import { LaunchProcesses } from './launch-processes.ts';
 import type { Scratch } from './scratch.ts';
 
 /** The built app in real Electron, as a user meets it. */
@@ -12,6 +13,9 @@ export class Parley {
   page!: Page;
   /** Uncaught errors and console errors from the page, over all launches. */
   readonly errors: string[] = [];
+  /** What was still running at the moment that a launch had quit. */
+  readonly leftAtExit: string[] = [];
+  readonly #launches: LaunchProcesses[] = [];
   readonly #scratch: Scratch;
   readonly #seen = new Set<string>();
   #exited: Promise<unknown> | null = null;
@@ -29,14 +33,22 @@ export class Parley {
   }
 
   async launch(...args: string[]): Promise<void> {
+    const processes = new LaunchProcesses();
+    this.#launches.push(processes);
     this.app = await _electron.launch({
       executablePath: ELECTRON_PATH,
       args: [...this.arguments, ...args],
-      env: this.env,
+      env: { ...this.env, ...processes.mark },
       colorScheme: null,
       chromiumSandbox: true,
     });
-    this.#exited = once(this.app.process(), 'exit').finally(() => (this.#exited = null));
+    processes.app = this.app.process();
+    this.#exited = once(this.app.process(), 'exit')
+      .then(async ([, signal]) => {
+        // After a kill the clean-up is the guardian's, and takes a moment.
+        if (signal !== 'SIGKILL') this.leftAtExit.push(...(await processes.list()));
+      })
+      .finally(() => (this.#exited = null));
     this.use(await this.app.firstWindow());
   }
 
@@ -57,7 +69,10 @@ export class Parley {
   /** SIGTERM quits without asking. SIGKILL is a crash. */
   async end(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
     if (!this.#exited) return;
-    this.app.process().kill(signal);
+    const app = this.app.process();
+    // Noted now, while their parentage can be seen.
+    await this.processes();
+    app.kill(signal);
     await this.exited();
   }
 
@@ -193,6 +208,12 @@ export class Parley {
       { width, height },
     );
     await this.page.waitForFunction((wanted) => innerWidth === wanted, fitted);
+  }
+
+  /** The command of every process that any launch has started and that still runs. */
+  async processes(command = /./): Promise<string[]> {
+    const lists = await Promise.all(this.#launches.map((launch) => launch.list()));
+    return lists.flat().filter((text) => command.test(text));
   }
 
   /** Every process that an agent of this test started or is, known by the scratch home that it inherited. */

@@ -50,6 +50,7 @@ export const test = base.extend<
       await parley.page?.screenshot({ path: info.outputPath('failure.png'), timeout: 3000 }).catch(() => {});
     await parley.end();
     expect(parley.errors).toEqual([]);
-    await expect.poll(() => parley.agentProcesses()).toEqual([]);
+    expect(parley.leftAtExit).toEqual([]);
+    await expect.poll(() => parley.processes()).toEqual([]);
   },
 });

@@ -1,10 +1,9 @@
-import { execFile } from 'node:child_process';
 import { access, constants, stat } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
-import { promisify } from 'node:util';
 import { AgentError } from '@parley/agent-chat';
 import type { AgentDefinition } from '@parley/agent-chat/agents';
 import { expandTilde } from '../files/real-folder.ts';
+import { runChild } from '../terminal/run-child.ts';
 import { type Environment, searchPath } from './environment.ts';
 
 const PROBE_TIMEOUT_MS = 5000;
@@ -24,6 +23,11 @@ async function isExecutable(path: string): Promise<boolean> {
   }
 }
 
+export async function firstExecutable(paths: readonly string[]): Promise<string | null> {
+  for (const path of paths) if (await isExecutable(path)) return path;
+  return null;
+}
+
 export async function findExecutable(
   agent: AgentDefinition,
   configuredPath: string,
@@ -31,22 +35,15 @@ export async function findExecutable(
 ): Promise<string | null> {
   const wanted = expandTilde(configuredPath.trim()) || agent.executableName;
   if (!wanted) return null;
-  const candidates = isAbsolute(wanted) ? [wanted] : searchPath(env).map((folder) => join(folder, wanted));
-  for (const candidate of candidates) if (await isExecutable(candidate)) return candidate;
-  return null;
+  return firstExecutable(
+    isAbsolute(wanted) ? [wanted] : searchPath(env).map((folder) => join(folder, wanted)),
+  );
 }
 
 /** Runs outside any project, so that no folder's configuration takes effect before it is trusted. */
 export async function probe(path: string, args: readonly string[], env: Environment): Promise<string | null> {
-  const running = promisify(execFile)(path, args, {
-    env,
-    cwd: '/',
-    timeout: PROBE_TIMEOUT_MS,
-    killSignal: 'SIGKILL',
-  });
-  running.child.stdin?.end();
-  return running.then(
-    ({ stdout }) => stdout,
+  return runChild(path, args, { env, cwd: '/', signal: AbortSignal.timeout(PROBE_TIMEOUT_MS) }).then(
+    ({ exitCode, stdout }) => (exitCode === 0 ? stdout : null),
     () => null,
   );
 }

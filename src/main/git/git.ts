@@ -1,5 +1,7 @@
-import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import type { Environment } from '../agents/environment.ts';
+import { runChild } from '../terminal/run-child.ts';
+import { refuseMacStub } from './mac-stub.ts';
 
 interface GitOptions {
   readonly input?: string;
@@ -8,7 +10,7 @@ interface GitOptions {
   readonly runsHooks?: boolean;
   /** Exit code 1 is an answer, and no failure. */
   readonly mayFind?: boolean;
-  /** Ends the command, and all that it has started. */
+  /** Ends the command, and all that it has started. The call rejects with the signal's reason once they have gone. */
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -21,26 +23,32 @@ const WITHOUT_HOOKS = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=f
 /** The user's own git, in one folder. It never refreshes their index on the side, and never prompts. */
 export function gitIn(cwd: string, userEnv: Environment, ownEnv: Environment = {}): Git {
   const inherited = Object.fromEntries(Object.entries(userEnv).filter(([name]) => !REDIRECTING.test(name)));
-  return (args, { input = '', env, runsHooks, mayFind, signal } = {}) =>
-    new Promise((resolve, reject) => {
-      const options = {
+  return async (args, { input, env, runsHooks, mayFind, signal } = {}) => {
+    if (process.platform === 'darwin') await refuseMacStub(inherited);
+    const { exitCode, stdout, stderr } = await runChild(
+      'git',
+      [...(runsHooks ? [] : WITHOUT_HOOKS), ...args],
+      {
         cwd,
         env: { ...inherited, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', ...ownEnv, ...env },
-        maxBuffer: Infinity,
+        input,
         signal,
-      };
-      const child = execFile(
-        'git',
-        [...(runsHooks ? [] : WITHOUT_HOOKS), ...args],
-        options,
-        (error, stdout, stderr) => {
-          if (!error || (mayFind && error.code === 1)) resolve(stdout);
-          else reject(new Error((stderr.trim() || stdout.trim() || error.message).slice(-2000)));
-        },
+        maxBytes: Infinity,
+        // A hook may start work that is meant to go on, as it would from a terminal.
+        sparesBackgroundJobs: true,
+      },
+    ).catch((error: unknown) => {
+      if ((error as NodeJS.ErrnoException | null)?.code !== 'ENOENT') throw error;
+      throw new Error(
+        existsSync(cwd)
+          ? 'git is not installed: there is no “git” on your PATH.'
+          : `The folder ${cwd} no longer exists.`,
       );
-      // Git may exit before it has read its input.
-      child.stdin?.on('error', () => {}).end(input);
     });
+    if (exitCode === 0 || (mayFind && exitCode === 1)) return stdout;
+    const ending = exitCode === null ? 'was killed' : `exited with code ${exitCode}`;
+    throw new Error((stderr.trim() || stdout.trim() || `git ${args.join(' ')} ${ending}.`).slice(-2000));
+  };
 }
 
 export const splitPaths = (output: string): string[] => output.split('\0').filter(Boolean);

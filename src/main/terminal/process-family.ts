@@ -14,18 +14,25 @@ const MAC_APPLICATION =
 
 const POLL_MS = 50;
 const GRACE_MS = 500;
+/** Even SIGKILL cannot end another user's process, or one that is stuck on a disk. */
+const GIVE_UP_MS = 1500;
 
 export const identity = ({ pid, startedAt }: ProcessRow): string => `${pid}/${startedAt.replaceAll(' ', '')}`;
 
+export const ownedBy =
+  (ownerID: string) =>
+  (row: ProcessRow): boolean =>
+    row.commandAndEnvironment.includes(`${OWNER_VARIABLE}=${ownerID}`);
+
 /** A program and all that it started. Signals go only to processes just seen to be members. */
 export class ProcessFamily {
-  readonly #mark: string;
+  readonly #isMarked: (row: ProcessRow) => boolean;
   readonly #list: () => Promise<ProcessRow[]>;
   #noted = new Set<string>();
   #hasEnded = false;
 
-  constructor(ownerID: string, list = listProcesses) {
-    this.#mark = `${OWNER_VARIABLE}=${ownerID}`;
+  constructor(isMarked: (row: ProcessRow) => boolean, list = listProcesses) {
+    this.#isMarked = isMarked;
     this.#list = list;
   }
 
@@ -33,9 +40,7 @@ export class ProcessFamily {
   async note(rootPID?: number): Promise<{ root: ProcessRow[]; members: ProcessRow[] }> {
     const table = await this.#list();
     const root = table.filter(({ pid, parentPID }) => pid === rootPID && parentPID === process.pid);
-    const known = table.filter(
-      (row) => this.#noted.has(identity(row)) || row.commandAndEnvironment.includes(this.#mark),
-    );
+    const known = table.filter((row) => this.#noted.has(identity(row)) || this.#isMarked(row));
     const applications = known.filter(
       (row) => row.parentPID === 1 && MAC_APPLICATION.test(row.commandAndEnvironment),
     );
@@ -56,27 +61,32 @@ export class ProcessFamily {
     return withDescendants(members, root).size < members.length;
   }
 
-  /** Asks the members to end, and soon makes them. */
+  /** Asks the members to end, soon makes them, and waits until they have gone. */
   async end(): Promise<void> {
-    const deadline = Date.now() + GRACE_MS;
     let { members } = await this.note();
     signalAll(members, 'SIGTERM');
-    while (members.length > 0 && Date.now() < deadline) {
+    const askedAt = performance.now();
+    let waited = 0;
+    while (members.length > 0 && waited < GIVE_UP_MS) {
       await sleep(POLL_MS);
       ({ members } = await this.note());
+      waited = performance.now() - askedAt;
+      if (waited >= GRACE_MS) signalAll(members, 'SIGKILL');
     }
-    signalAll(members, 'SIGKILL');
     this.#hasEnded = true;
     guard(this, []);
   }
 }
 
 function signalAll(rows: readonly ProcessRow[], signal: NodeJS.Signals): void {
-  for (const { pid } of rows) {
-    try {
-      process.kill(pid, signal);
-    } catch {
-      // It has ended since the listing, or now belongs to another user.
-    }
+  for (const { pid } of rows) sendSignal(pid, signal);
+}
+
+/** False if the process, or the group that a negative number names, has ended or belongs to another user. */
+export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
   }
 }

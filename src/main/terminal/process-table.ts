@@ -4,14 +4,15 @@ import { promisify } from 'node:util';
 export interface ProcessRow {
   readonly pid: number;
   readonly parentPID: number;
+  readonly groupID: number;
   /** With the pid, this tells a process from a later one that was given the same number. */
   readonly startedAt: string;
   readonly commandAndEnvironment: string;
 }
 
-const COLUMNS = ['-o', 'pid=,ppid=,stat=,lstart=,command='];
+const COLUMNS = ['-o', 'pid=,ppid=,pgid=,stat=,lstart=,command='];
 const WITH_ENVIRONMENT = process.platform === 'darwin' ? '-axwwE' : 'axwwe';
-const ROW = /^ *(\d+) +(\d+) +(\S+) +(\w+ +\w+ +\d+ +[\d:]+ +\d+) +(.*)$/gm;
+const ROW = /^ *(\d+) +(\d+) +(\d+) +(\S+) +(\w+ +\w+ +\d+ +[\d:]+ +\d+) +(.*)$/gm;
 
 /** Every living process. macOS has no /proc, so this asks `ps` on both systems. */
 export async function listProcesses(): Promise<ProcessRow[]> {
@@ -20,10 +21,16 @@ export async function listProcesses(): Promise<ProcessRow[]> {
     maxBuffer: Infinity,
   });
   return [...stdout.matchAll(ROW)].flatMap(
-    ([, pid, parentPID, state = '', startedAt = '', commandAndEnvironment = '']) =>
+    ([, pid, parentPID, groupID, state = '', startedAt = '', commandAndEnvironment = '']) =>
       state.startsWith('Z')
         ? []
-        : { pid: Number(pid), parentPID: Number(parentPID), startedAt, commandAndEnvironment },
+        : {
+            pid: Number(pid),
+            parentPID: Number(parentPID),
+            groupID: Number(groupID),
+            startedAt,
+            commandAndEnvironment,
+          },
   );
 }
 

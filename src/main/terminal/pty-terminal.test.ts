@@ -6,7 +6,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { randomUUID } from 'node:crypto';
 import { afterAll, expect, test, vi } from 'vitest';
-import { ProcessFamily } from './process-family.ts';
+import { ownedBy, ProcessFamily } from './process-family.ts';
 import { listProcesses } from './process-table.ts';
 import { MAX_BUFFERED_BYTES, PtyTerminal } from './pty-terminal.ts';
 import { endLeftoverRuns } from './leftovers.ts';
@@ -109,7 +109,7 @@ test('a pid that has been reused is not signalled, nor is an application that a 
       row(13, 1, 'late', '/Applications/Zed.app/Contents/MacOS/zed PARLEY_OWNER=owner'),
     ],
   ];
-  const family = new ProcessFamily('owner', async () => tables.shift() ?? []);
+  const family = new ProcessFamily(ownedBy('owner'), async () => tables.shift() ?? []);
   await family.signalRoot(10, 'SIGKILL');
   await family.end();
   const calls = [...kill.mock.calls];
@@ -129,6 +129,5 @@ test('200 spawns leak no descriptor', async () => {
   await spawnMany(10);
   const before = openCount();
   await spawnMany(200);
-  // The last guardian's pipe closes a moment after the exit.
   await expect.poll(openCount, { timeout: 10_000 }).toBeLessThanOrEqual(before);
 });

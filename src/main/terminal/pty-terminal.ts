@@ -5,7 +5,9 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import type { TerminalExit, TerminalSession } from '@parley/agent-chat';
 import type { IPty } from 'node-pty';
-import { OWNER_VARIABLE, ProcessFamily } from './process-family.ts';
+import { guard } from './guardian.ts';
+import { ownedBy, OWNER_VARIABLE, ProcessFamily, sendSignal } from './process-family.ts';
+import { refuseIfQuitting } from './run-child.ts';
 import { StderrFile } from './stderr-file.ts';
 
 export interface Launch {
@@ -56,7 +58,7 @@ export class PtyTerminal implements TerminalSession {
   readonly #launch: Launch;
   readonly #taps: readonly Tap[];
   readonly #ownerID = randomUUID();
-  readonly #family = new ProcessFamily(this.#ownerID);
+  readonly #family = new ProcessFamily(ownedBy(this.#ownerID));
   readonly #stderrPath: string;
   readonly #ready = Promise.withResolvers<void>();
   readonly #exited = Promise.withResolvers<{ exitCode: number; signal?: number | undefined }>();
@@ -84,6 +86,7 @@ export class PtyTerminal implements TerminalSession {
       // Loaded here to keep a native module out of the app's start-up.
       const { spawn } = await import('node-pty');
       if (this.#hasExited) return;
+      refuseIfQuitting();
       this.#stderr = new StderrFile(this.#stderrPath, (bytes) =>
         this.#taps.forEach((tap) => tap.stderr?.(bytes)),
       );
@@ -97,6 +100,8 @@ export class PtyTerminal implements TerminalSession {
       this.#ended({ exitCode: 127 });
       throw error;
     }
+    // A program that is stuck or ignores the hang-up would outlive a killed Parley.
+    guard(this, [`-${this.#pty.pid}`]);
     // With no encoding, node-pty delivers Buffers, whatever its types say.
     this.#pty.onData((data) => this.#received(data as unknown as Buffer));
     this.#pty.onExit((exit) => this.#ended(exit));
@@ -176,6 +181,7 @@ export class PtyTerminal implements TerminalSession {
   async #cleanUpAfterExit(): Promise<TerminalExit> {
     const { exitCode, signal } = await this.#exited.promise;
     await this.#family.end().catch(() => {});
+    guard(this, []);
     const stderrTail = await Promise.resolve()
       .then(() => this.#stderr?.close() ?? '')
       .catch(() => '');
@@ -188,10 +194,4 @@ export class PtyTerminal implements TerminalSession {
   }
 }
 
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
+const isAlive = (pid: number): boolean => sendSignal(pid, 0);
