@@ -1,5 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { countRequests } from './support/count-requests.ts';
+import { CLAUDE_PATH } from './support/scratch.ts';
 import { run, say } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
@@ -105,4 +107,32 @@ test('the page has no Node, main checks its requests, and the data folder is pri
   expect((await ask('openLink', { url: 'file:///bin/sh' })).error.message).toContain('Only http');
   expect(statSync(scratch.data).mode & 0o777).toBe(0o700);
   expect(existsSync(`${scratch.data}/raw-streams`)).toBe(false);
+});
+
+test('main refuses a request from another window, and from another page in its own', async ({ parley }) => {
+  await parley.open();
+  const errors = await parley.app.evaluate(async ({ app, BrowserWindow }) => {
+    const [own] = BrowserWindow.getAllWindows();
+    const other = new BrowserWindow({
+      show: false,
+      webPreferences: { preload: `${app.getAppPath()}/out/preload/index.cjs` },
+    });
+    const ask = async ({ webContents }) =>
+      (await webContents.executeJavaScript(`parley.request('workspace', {})`)).error?.message;
+    const fromOwn = await ask(own);
+    await other.loadURL(own.webContents.getURL());
+    await own.loadURL('data:text/html,Elsewhere');
+    return [fromOwn, await ask(other), await ask(own)];
+  });
+  const refusal = 'Only Parley’s own page may make requests.';
+  expect(errors).toEqual([undefined, refusal, refusal]);
+});
+
+test('an agent does not inherit the session of an agent that started Parley', async ({ parley, scratch }) => {
+  const seen = join(scratch.root, 'environment');
+  scratch.replaceClaude(`[ "$1" = -p ] && env >'${seen}'\nexec '${CLAUDE_PATH}' "$@"`);
+  Object.assign(scratch.env, { CLAUDECODE: 'outer', CLAUDE_CODE_SESSION_ID: 'outer', HARMLESS: 'outer' });
+  await parley.open();
+  await parley.converse('Go', 'OK.');
+  expect(readFileSync(seen, 'utf8').match(/^.*=outer$/gm)).toEqual(['HARMLESS=outer']);
 });

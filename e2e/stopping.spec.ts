@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { gate, run, say } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
@@ -92,9 +93,15 @@ for (const signal of ['SIGTERM', 'SIGKILL']) {
     model,
     scratch,
   }) => {
-    scratch.addMCPServer();
+    // The CLI ends its servers itself, but not a helper that one has left in the background.
+    const helper = `'${process.execPath}' -e 'process.on("SIGHUP", () => {}); setTimeout(() => {}, 984_000)'`;
+    const server = `'${process.execPath}' '${join(import.meta.dirname, 'support/mcp-server.mjs')}'`;
+    scratch.addMCPServer({
+      charts: { command: '/bin/sh', args: ['-c', `(${helper} >/dev/null 2>&1 &); exec ${server}`] },
+    });
     await startCommand(parley, model);
     expect(await parley.agentProcesses(/mcp-server/)).toHaveLength(1);
+    await expect.poll(() => parley.agentProcesses(/984_000/)).toHaveLength(1);
     await parley.end(signal);
     await expect.poll(() => parley.agentProcesses()).toEqual([]);
   });

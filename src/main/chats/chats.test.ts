@@ -57,7 +57,7 @@ class FakeSession {
   }
 }
 
-/** Main's chats on a real journal, with a window that reduces what it is sent. */
+/** Main's chats on a real journal, with a window that reduces what it is sent. Events are not stored until `slowWrite`, if set, resolves. */
 async function setUp({ database = new Database(':memory:'), ...overrides } = {}) {
   const store = new JournalStore(database);
   const journal = new Proxy(
@@ -65,12 +65,14 @@ async function setUp({ database = new Database(':memory:'), ...overrides } = {})
     {
       get:
         (_, name) =>
-        async (...args) =>
-          store[name](...args),
+        async (...args) => {
+          if (name === 'append' && world.slowWrite) await world.slowWrite.promise;
+          return store[name](...args);
+        },
     },
   );
   const sessions = [];
-  const world = { database, store, sessions, adjust: () => {}, isDetached: false };
+  const world = { database, store, sessions, adjust: () => {}, isDetached: false, slowWrite: null };
   const chats = new Chats({
     journal,
     isTrusted: () => true,
@@ -350,4 +352,42 @@ test('a draft that follows an emptied one is the one that is kept', async () => 
   const { chats, id, store } = await setUp();
   await Promise.all([chats.saveView(id, { inputDraft: '' }), chats.saveView(id, { inputDraft: 'newer' })]);
   expect(store.view(id).inputDraft).toBe('newer');
+});
+
+test.each([
+  ['text', { inputDraft: 'b' }, { inputDraft: '' }],
+  ['attachments', { attachments: text('b') }, { attachments: [] }],
+])('a draft of %s stays on disk until its prompt is there', async (_, draft, emptied) => {
+  const world = await setUp();
+  const { chats, id, send, store } = world;
+  const storedQueue = () => JSON.parse(store.head(id).head).queue;
+  await chats.saveView(id, draft);
+  world.slowWrite = Promise.withResolvers();
+  await send('a');
+  await send('b');
+  const saving = chats.saveView(id, emptied);
+  await pass();
+  expect([store.view(id), storedQueue()]).toMatchObject([draft, []]);
+
+  world.slowWrite.resolve();
+  await saving;
+  expect([store.view(id), storedQueue()]).toMatchObject([emptied, [{ input: text('b') }]]);
+});
+
+test('an agent’s output is not read while the journal is far behind, and none of it is lost', async () => {
+  const world = await setUp();
+  await world.send('a');
+  const [session] = world.sessions;
+  const turnID = world.window.state.openTurn.id;
+  const storedBefore = world.store.head(world.id).seq;
+  world.slowWrite = Promise.withResolvers();
+  for (let burst = 0; burst < 20; burst++) {
+    session.emit(...Array.from({ length: 1000 }, () => sample('unknownEvent', { turnID })));
+    await pass();
+  }
+  expect(session.transcript.size).toBeGreaterThan(10_000);
+
+  world.slowWrite.resolve();
+  await pass();
+  expect(world.store.head(world.id).seq - storedBefore).toBe(20_000);
 });

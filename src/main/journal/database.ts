@@ -13,6 +13,7 @@ export class Database {
   readonly #path: string;
   readonly #connection: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
+  #damage: unknown;
 
   /** With no migrations, it only reads a file that another connection has opened. */
   constructor(path: string, migrations: readonly string[] | 'readOnly' = MIGRATIONS) {
@@ -86,8 +87,12 @@ export class Database {
     try {
       return work();
     } catch (error) {
-      if (isDamage(error)) this.#connection.exec('PRAGMA query_only = ON');
-      throw explain(error, this.#path);
+      if (isDamage(error)) {
+        this.#damage = error;
+        this.#connection.exec('PRAGMA query_only = ON');
+      }
+      // A write that is refused from then on would otherwise be put down to a full disk.
+      throw explain(this.#damage ?? error, this.#path);
     }
   }
 }
