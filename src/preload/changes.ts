@@ -30,6 +30,29 @@ export const Restore = z.object({
 });
 export type Restore = z.infer<typeof Restore>;
 
+const Operation = z.object({
+  name: z.enum(['merge', 'rebase', 'cherry-pick', 'revert', 'am']),
+  /** Git allows no partial commit. */
+  takesAllStaged: z.boolean(),
+});
+export type Operation = z.infer<typeof Operation>;
+
+/** What a commit would go on top of. */
+const HeadState = z.object({
+  commit: ObjectID.nullable(),
+  branch: z.string().nullable(),
+  operation: Operation.nullable(),
+});
+export type HeadState = z.infer<typeof HeadState>;
+
+/** `head` and each `stamp` are those that the pane showed. */
+export const CommitRequest = z.object({
+  head: HeadState,
+  files: z.array(z.object({ path: z.string(), oldPath: z.string().nullable(), stamp: z.string() })),
+  message: z.string().trim().min(1),
+});
+export type CommitRequest = z.infer<typeof CommitRequest>;
+
 export type FileStatus = 'added' | 'modified' | 'deleted' | 'renamed';
 
 export interface ChangedFile {
@@ -41,13 +64,23 @@ export interface ChangedFile {
   readonly modes?: readonly [before: string, after: string];
   /** For an edit that is known only from its tool call. */
   readonly hunks?: readonly DiffHunk[];
+  /** For uncommitted work. It changes whenever the file does. */
+  readonly stamp?: string;
+  readonly isConflicted?: boolean;
+  /** There was too much to read, so `lines` says nothing. */
+  readonly isUncounted?: boolean;
 }
+
+export const pathsOf = ({ path, oldPath }: Pick<ChangedFile, 'path' | 'oldPath'>): [string, ...string[]] =>
+  oldPath ? [path, oldPath] : [path];
 
 export interface ChangeSet {
   readonly root: string;
   readonly files: readonly ChangedFile[];
-  /** Null where there is no checkpoint, and the files are those known from tool calls. */
+  /** Null for uncommitted work, and where there is no checkpoint and the files are those known from tool calls. */
   readonly trees: Trees | null;
+  /** Only for uncommitted work. */
+  readonly head?: HeadState;
   readonly isRepository: boolean;
   readonly skipped: readonly string[];
   readonly restores: readonly Pick<Restore, 'at' | 'count'>[];

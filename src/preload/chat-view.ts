@@ -2,6 +2,13 @@ import { AgentInput, TurnID } from '@parley/agent-chat';
 import { z } from 'zod';
 import { Restore } from './changes.ts';
 
+const CommentDraft = z.object({
+  file: z.string(),
+  line: z.object({ sign: z.string(), number: z.number().nullable(), text: z.string() }),
+  text: z.string(),
+});
+export type CommentDraft = z.infer<typeof CommentDraft>;
+
 /** What the window remembers of a chat. Each field is saved on its own. */
 export const ChatView = z
   .object({
@@ -13,6 +20,11 @@ export const ChatView = z
     expanded: z.record(z.string(), z.boolean()),
     /** What has been typed or ticked in a pending request, by the input's position. */
     requestDraft: z.object({ id: z.string(), inputs: z.array(z.string().or(z.boolean())) }).nullable(),
+    commitMessage: z.string(),
+    /** The files that are ticked for a commit. Null until the user has begun one. */
+    commitTicks: z.array(z.string()).readonly().nullable(),
+    /** Comments that are still being typed. Each keeps its line's text, since the file may change meanwhile. */
+    commentDrafts: z.array(CommentDraft).readonly(),
     isCostAlertDismissed: z.boolean(),
     /** The failed MCP servers that the user has already been told of. */
     dismissedServers: z.string(),

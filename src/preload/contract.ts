@@ -17,7 +17,14 @@ import {
 } from '@parley/agent-chat';
 import type { AgentProfile } from '@parley/agent-chat/agents';
 import { z } from 'zod';
-import { type ChangeSet, type RestorePreview, RestoreTarget, Scope, Trees } from './changes.ts';
+import {
+  type ChangeSet,
+  CommitRequest,
+  type RestorePreview,
+  RestoreTarget,
+  Scope,
+  Trees,
+} from './changes.ts';
 import { ChatView } from './chat-view.ts';
 import type { CommandID } from './commands.ts';
 import type { FindResult, OutlineEntry, SearchPage } from './found.ts';
@@ -108,14 +115,11 @@ export const REQUESTS = {
   }),
 
   changes: chat.extend({ scope: Scope }),
-  fileDiff: chat.extend({ trees: Trees, paths: z.array(z.string()).nonempty() }),
+  /** With no trees, the file's uncommitted changes. */
+  fileDiff: chat.extend({ trees: Trees.nullable(), paths: z.array(z.string()).nonempty() }),
   previewRestore: chat.extend({ target: RestoreTarget }),
   restore: chat.extend({ target: RestoreTarget, paths: z.array(z.string()) }),
-  commit: chat.extend({
-    trees: Trees,
-    paths: z.array(z.string()).nonempty(),
-    message: z.string().trim().min(1),
-  }),
+  commit: chat.extend(CommitRequest.shape),
   stopFolder: chat,
   rewind: chat.extend({ turnID: TurnID }),
   fork: chat.extend({ turnID: TurnID }),

@@ -8,7 +8,6 @@ import { across } from '../../../e2e/support/history-rig.ts';
 import { filesIn, git, gitState, makeRepository } from '../../../e2e/support/repository.ts';
 import { Scratch } from '../../../e2e/support/scratch.ts';
 import { Chats } from '../chats/chats.ts';
-import { commitFiles } from '../git/commit.ts';
 import { MAX_UNTRACKED_BYTES } from '../git/shadow.ts';
 import { Database } from '../journal/database.ts';
 import { JournalStore } from '../journal/store.ts';
@@ -68,15 +67,6 @@ async function openChat() {
     },
     list: async (scope) =>
       (await changes.list(id, scope)).files.map(({ status, path }) => `${status} ${path}`),
-    async commit(paths, message) {
-      const { trees, files } = await changes.list(id, { type: 'uncommitted' });
-      await commitFiles(
-        await changes.repositoryOf(id),
-        trees,
-        paths ?? files.map(({ path }) => path),
-        message,
-      );
-    },
     rewind: (turnID) => restore({ type: 'beforeTurn', turnID }),
     undo: ({ at }) => restore({ type: 'scope', scope: { type: 'restore', at }, paths: null }),
   };
@@ -212,60 +202,14 @@ test('snapshots go on after git has pruned their objects', async () => {
   expect(readFileSync(scratch.path('file'), 'utf8')).toBe('one\n');
 });
 
-test('uncommitted work is compared and reverted as git would, and a commit takes only the chosen files', async () => {
+test('uncommitted work is reverted as git would', async () => {
   scratch.write('.gitattributes', '*.txt text eol=crlf\n');
-  scratch.write('same.txt', 'a\r\n');
   scratch.write('other.txt', 'a\r\n');
   makeRepository(scratch);
   const chat = await openChat();
-  shell(
-    "printf 'b\\r\\n' >other.txt; git mv src/greet.js src/hi.js; echo x >'*'; echo y >staged; git add staged",
-  );
-  expect(await chat.list({ type: 'uncommitted' })).toEqual([
-    'added *',
-    'modified other.txt',
-    'renamed src/hi.js',
-    'added staged',
-  ]);
+  scratch.write('other.txt', 'b\r\n');
   await chat.restore({ type: 'scope', scope: { type: 'uncommitted' }, paths: ['other.txt'] });
   expect(readFileSync(scratch.path('other.txt'), 'utf8')).toBe('a\r\n');
-
-  const commit = () => chat.commit(['*', 'src/hi.js', 'src/greet.js'], '--all');
-  const status = git(scratch, 'status --porcelain');
-  writeFileSync(
-    scratch.path('.git/hooks/pre-commit'),
-    '#!/bin/sh\n[ -e ../fine ] || { echo Lint failed; exit 1; }\n',
-    { mode: 0o755 },
-  );
-  await expect(commit()).rejects.toThrow('Lint failed');
-  expect(git(scratch, 'status --porcelain')).toBe(status);
-  shell('touch ../fine');
-  await commit();
-  expect(git(scratch, 'log -1 --format=%s && git status --porcelain')).toBe('--all\nA  staged');
-});
-
-test('a file that is shown as deleted is committed as deleted, though it is still there', async () => {
-  scratch.write('.env', 'KEY=');
-  makeRepository(scratch);
-  const chat = await openChat();
-  await chat.turn('git rm -q --cached .env; echo .env >.gitignore; echo KEY=secret >.env');
-  await chat.commit(undefined, 'Untrack');
-  expect(git(scratch, 'show --name-status --format= && git status --porcelain')).toBe(
-    'D\t.env\nA\t.gitignore',
-  );
-});
-
-test('a merge is committed whole or not at all, and a first commit works', async () => {
-  makeRepository(scratch, { commits: false });
-  const chat = await openChat();
-  await chat.commit(undefined, 'First');
-  await chat.turn(`git switch -qc side; echo side >README.md; echo x >new; git add -A; git commit -qm Side
-    git switch -q main; echo main >README.md; git commit -qam Main; git merge side || echo both >README.md`);
-  await expect(chat.commit(['new'], 'Half')).rejects.toThrow('A merge is under way');
-  await chat.commit(undefined, 'Merge');
-  expect(
-    git(scratch, 'show HEAD:README.md && git rev-list --count --merges HEAD && git status --porcelain'),
-  ).toBe('both\n1');
 });
 
 test.each([
@@ -296,7 +240,7 @@ test('a change in what is ignored is no deletion, and a restore tells of a new c
   expect(readFileSync(scratch.path('.env'), 'utf8')).toBe('key\n');
 });
 
-test('a submodule that a turn checked out stays, and one with changes is named among the uncommitted', async () => {
+test('a submodule that a turn checked out stays', async () => {
   makeRepository(scratch);
   git(
     scratch,
@@ -304,10 +248,4 @@ test('a submodule that a turn checked out stays, and one with changes is named a
   );
   const chat = await openChat();
   expect((await chat.rewind(await chat.turn('git submodule -q update --init'))).files).toEqual([]);
-  scratch.write('vendor/huge', '');
-  truncateSync(scratch.path('vendor/huge'), MAX_UNTRACKED_BYTES + 1);
-  expect((await chat.changes.list(chat.id, { type: 'uncommitted' })).skipped).toEqual([
-    'vendor/huge',
-    'vendor/',
-  ]);
 });

@@ -14,7 +14,7 @@ import { refsOf } from '../git/refs.ts';
 import { headOf, type Repository } from '../git/repository.ts';
 import { applyChanges, ignoredIn } from '../git/restore.ts';
 import type { Shadow } from '../git/shadow.ts';
-import { changedSubmodules, uncommittedTrees } from '../git/uncommitted.ts';
+import { changesToRevert } from '../git/uncommitted.ts';
 import type { Journal } from '../journal/journal.ts';
 import { authorshipOf } from './authorship.ts';
 import type { Snapshots } from './snapshots.ts';
@@ -60,20 +60,15 @@ export class Changes {
   async list(id: SessionID, scope: Scope): Promise<ChangeSet> {
     const { snapshots, knownEdits } = this.#dependencies;
     const folder = await this.#folderOf(id);
-    const restores = (await this.#restoresOf(id)).map(({ at, count }) => ({ at, count }));
+    const restores = await this.restores(id);
     const span = await this.#spanOf(id, scope);
     const listed = await snapshots.use(folder, id, async (shadow): Promise<ChangeSet | null> => {
       const { repository } = shadow;
-      if (!span && scope.type !== 'uncommitted') return null;
-      const end = span?.to ?? (await shadow.snapshot(refsOf(id)));
-      const trees = span
-        ? { from: span.from.tree, to: end.tree }
-        : await uncommittedTrees(repository, end.skipped);
-      const skipped = [
-        ...new Set([...end.skipped, ...(span ? span.from.skipped : await changedSubmodules(repository))]),
-      ];
-      const all = await filesBetween(repository, trees);
-      const files = span ? await realChanges(repository, all, skipped) : all;
+      if (!span) return null;
+      const end = span.to ?? (await shadow.snapshot(refsOf(id)));
+      const trees = { from: span.from.tree, to: end.tree };
+      const skipped = [...new Set([...end.skipped, ...span.from.skipped])];
+      const files = await realChanges(repository, await filesBetween(repository.git, trees), skipped);
       return { root: repository.root, files, trees, isRepository: true, skipped, restores };
     });
     if (listed) return listed;
@@ -88,8 +83,12 @@ export class Changes {
     };
   }
 
+  async restores(id: SessionID): Promise<ChangeSet['restores']> {
+    return (await this.#restoresOf(id)).map(({ at, count }) => ({ at, count }));
+  }
+
   async hunks(id: SessionID, trees: Trees, paths: readonly string[]): Promise<DiffHunk[]> {
-    return hunksOfFile(await this.repositoryOf(id), trees, paths);
+    return hunksOfFile((await this.repositoryOf(id)).git, trees, paths);
   }
 
   async repositoryOf(id: SessionID): Promise<Repository> {
@@ -182,10 +181,7 @@ export class Changes {
     const now = await shadow.snapshot(refsOf(id), undone?.paths);
 
     if (target.type === 'scope' && target.scope.type === 'uncommitted') {
-      const { from, to } = await uncommittedTrees(repository, now.skipped);
-      const changes = (await entriesBetween(repository, { from: to, to: from })).filter(
-        ({ path }) => target.paths?.includes(path) ?? true,
-      );
+      const changes = await changesToRevert(repository, target.paths);
       return {
         changes,
         contested: new Set(hiddenAmong(repository, changes)),

@@ -4,9 +4,9 @@ import type { DiffHunk, FolderSnapshot } from '@parley/agent-chat';
 import { hunksOfPatch } from '@parley/agent-chat';
 import type { Trees } from '../../preload/changes.ts';
 import type { ChangedFile, FileStatus } from '../../preload/changes.ts';
-import { joinPaths, literalPath, whichIgnored } from './git.ts';
+import { type Git, joinPaths, literalPath, whichIgnored } from './git.ts';
 import { isAmong } from './paths.ts';
-import { type Repository, withinFolder } from './repository.ts';
+import type { Repository } from './repository.ts';
 
 const MAX_DIFF_CHARACTERS = 16 * 2 ** 20;
 const STATUSES: Record<string, FileStatus> = { A: 'added', D: 'deleted', R: 'renamed' };
@@ -36,18 +36,37 @@ export function readRaw(fields: string[]): TreeEntryChange[] {
   return changes;
 }
 
-const diffTree = (repository: Repository, { from, to }: Trees, ...options: string[]): Promise<string[]> =>
-  repository
-    .git(['diff-tree', '-r', '-z', '--raw', ...options, from, to, ...withinFolder(repository)])
-    .then((output) => output.split('\0'));
+/** Plumbing ignores most of the user's diff settings. These are the ones that it would still follow. */
+const diffTree = (git: Git, { from, to }: Trees, options: string[], paths: string[] = []): Promise<string> =>
+  git(
+    [
+      ...['diff.suppressBlankEmpty=false', 'diff.renameLimit=1000'].flatMap((setting) => ['-c', setting]),
+      'diff-tree',
+      '-r',
+      '--ignore-submodules=none',
+      ...options,
+      from,
+      to,
+      '--',
+      ...paths.map(literalPath),
+    ],
+    { env: { GIT_DIFF_OPTS: '' } },
+  );
+
+const rawDiff = async (
+  { git, prefix }: Repository,
+  trees: Trees,
+  ...options: string[]
+): Promise<TreeEntryChange[]> =>
+  readRaw((await diffTree(git, trees, ['-z', '--raw', ...options], prefix ? [prefix] : [])).split('\0'));
 
 /** A renamed file counts as one that went and one that came. */
 export async function entriesBetween(repository: Repository, trees: Trees): Promise<TreeEntryChange[]> {
-  return trees.from === trees.to ? [] : readRaw(await diffTree(repository, trees));
+  return trees.from === trees.to ? [] : rawDiff(repository, trees);
 }
 
-export async function filesBetween(repository: Repository, trees: Trees): Promise<ChangedFile[]> {
-  const fields = await diffTree(repository, trees, '--find-renames', '--numstat');
+export async function filesBetween(git: Git, trees: Trees): Promise<ChangedFile[]> {
+  const fields = (await diffTree(git, trees, ['-z', '--raw', '--find-renames', '--numstat'])).split('\0');
   let at = 0;
   return readRaw(fields).map(({ path, oldPath, status, oldMode, mode }) => {
     const [added = '', removed = ''] = (fields[at] ?? '').split('\t');
@@ -87,28 +106,13 @@ export async function countFiles(
   after: FolderSnapshot,
 ): Promise<number> {
   if (before.tree === after.tree) return 0;
-  const changes = readRaw(
-    await diffTree(repository, { from: before.tree, to: after.tree }, '--find-renames'),
-  );
+  const changes = await rawDiff(repository, { from: before.tree, to: after.tree }, '--find-renames');
   return (await realChanges(repository, changes, [...before.skipped, ...after.skipped])).length;
 }
 
-export async function hunksOfFile(
-  { git }: Repository,
-  { from, to }: Trees,
-  paths: readonly string[],
-): Promise<DiffHunk[]> {
-  const patch = await git([
-    'diff-tree',
-    '-r',
-    '--patch',
-    '--find-renames',
-    from,
-    to,
-    '--',
-    ...paths.map(literalPath),
-  ]);
+export async function hunksOfFile(git: Git, trees: Trees, paths: readonly string[]): Promise<DiffHunk[]> {
+  const patch = await diffTree(git, trees, ['--patch', '--find-renames'], [...paths]);
   if (patch.length > MAX_DIFF_CHARACTERS) throw new Error('This diff is over the limit of 16 MiB.');
   // A file that has become a link, or the reverse, has two patches.
-  return patch.split(/^diff --git /m).flatMap(hunksOfPatch);
+  return patch.split('\ndiff --git ').flatMap(hunksOfPatch);
 }

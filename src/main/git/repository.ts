@@ -47,9 +47,9 @@ export const withinFolder = ({ prefix }: Repository): string[] => (prefix ? ['--
 export const headOf = async ({ git }: Repository): Promise<string | null> =>
   (await git(['rev-parse', '--quiet', '--verify', 'HEAD^{commit}'], { mayFind: true })).trim() || null;
 
-/** The last commit or, before the first, the empty tree. */
-export const baseOf = async (repository: Repository): Promise<string> =>
-  (await headOf(repository)) ?? (await repository.git(['mktree'])).trim();
+/** The last commit or, before the first, the empty tree, which git knows without storing it. */
+export const baseOf = async ({ git }: Repository, head: string | null): Promise<string> =>
+  head ?? (await git(['hash-object', '-t', 'tree', '--stdin'])).trim();
 
 /** Gives `work` the environment of an index that is thrown away afterwards. */
 export async function withSpareIndex<Result>(
@@ -66,14 +66,17 @@ export async function withSpareIndex<Result>(
 /** A split index would leave its other half in the user's git folder. */
 export const UNSPLIT = ['-c', 'core.splitIndex=false'];
 
-/** The copy keeps the original's time, by which git knows which entries to doubt. */
+/** Gives `work` a git that uses a copy of the index. The copy keeps the original's time, by which git knows which entries to doubt. */
 export function withIndexCopy<Result>(
-  { gitFolder }: Repository,
-  work: (env: { GIT_INDEX_FILE: string }) => Promise<Result>,
+  { git, gitFolder }: Repository,
+  work: (git: Git, copy: string) => Promise<Result>,
 ): Promise<Result> {
   return withSpareIndex(async (env) => {
     const index = join(gitFolder, 'index');
     if (existsSync(index)) await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
-    return work(env);
+    return work(
+      (args, options) => git([...UNSPLIT, ...args], { ...options, env: { ...options?.env, ...env } }),
+      env.GIT_INDEX_FILE,
+    );
   });
 }

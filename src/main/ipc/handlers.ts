@@ -11,7 +11,6 @@ import { listFiles } from '../files/list-files.ts';
 import { openFile, openLink } from '../files/open.ts';
 import { previewEdit } from '../files/preview-edit.ts';
 import { expandTilde, realFolder } from '../files/real-folder.ts';
-import { commitFiles } from '../git/commit.ts';
 import type { AppWindow } from '../window/app-window.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Handlers } from './serve.ts';
@@ -19,7 +18,7 @@ import type { Handlers } from './serve.ts';
 const PROMPTS_REMEMBERED = 200;
 
 export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Handlers, 'revealData'> {
-  const { chats, screens, terminals, search, changes, branching, worktrees } = workspace;
+  const { chats, screens, terminals, search, changes, uncommitted, branching, worktrees } = workspace;
   const withChat =
     <Payload extends { chatID: SessionID }, Result>(
       act: (chat: Chat, payload: Payload) => Result | Promise<Result>,
@@ -151,12 +150,17 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
       return search.search({ ...asked, chatIDs });
     },
 
-    changes: async ({ chatID, scope }) => JSON.stringify(await changes.list(chatID, scope)),
-    fileDiff: async ({ chatID, trees, paths }) => JSON.stringify(await changes.hunks(chatID, trees, paths)),
+    async changes({ chatID, scope }) {
+      const work = scope.type === 'uncommitted' ? await uncommitted.list(chatID) : null;
+      return JSON.stringify(
+        work ? { ...work, restores: await changes.restores(chatID) } : await changes.list(chatID, scope),
+      );
+    },
+    fileDiff: async ({ chatID, trees, paths }) =>
+      JSON.stringify(await (trees ? changes.hunks(chatID, trees, paths) : uncommitted.hunks(chatID, paths))),
     previewRestore: ({ chatID, target }) => changes.preview(chatID, target),
     restore: ({ chatID, target, paths }) => changes.restore(chatID, target, paths),
-    commit: async ({ chatID, trees, paths, message }) =>
-      commitFiles(await changes.repositoryOf(chatID), trees, paths, message),
+    commit: ({ chatID, ...request }) => uncommitted.commit(chatID, request),
     stopFolder: withChat(async ({ log }) => {
       await screens.end(
         ...chats.summaries.flatMap((chat) =>

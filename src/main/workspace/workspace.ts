@@ -10,10 +10,12 @@ import type { Settings } from '../../preload/settings.ts';
 import { checkAgentSettings, Launcher } from '../agents/launcher.ts';
 import { Changes } from '../changes/changes.ts';
 import { Snapshots } from '../changes/snapshots.ts';
+import { UncommittedWork } from '../changes/uncommitted-work.ts';
 import { Chats } from '../chats/chats.ts';
 import type { DataFolder } from '../data-folder.ts';
 import { describeFile } from '../files/describe-file.ts';
 import { realFolder } from '../files/real-folder.ts';
+import { findRepository } from '../git/repository.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { LibraryService } from '../library/library-service.ts';
 import type { Library } from '../library/library.ts';
@@ -48,6 +50,7 @@ export class Workspace {
   readonly library: Library;
   readonly search: Search;
   readonly changes: Changes;
+  readonly uncommitted: UncommittedWork;
   readonly branching: Branching;
   readonly worktrees: Worktrees;
   readonly preferences: Preferences;
@@ -144,6 +147,10 @@ export class Workspace {
       ...shared,
       knownEdits: (id, turnID) =>
         this.#readChat(id, (service, summary) => service.knownEdits(summary, turnID)),
+    });
+    this.uncommitted = new UncommittedWork(async (id) => {
+      (await this.chats.get(id)).checkCanRun();
+      return findRepository(this.folderOf(id), await this.launcher.environment());
     });
     this.branching = new Branching({
       ...shared,

@@ -1,5 +1,6 @@
 import { Columns2, RefreshCw, Rows2 } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { useStore } from 'zustand';
 import type { Scope } from '../../preload/changes.ts';
 import type { ChangeSet } from '../../preload/changes.ts';
 import { useChat, useChatState } from '../chat/context.ts';
@@ -10,12 +11,13 @@ import { countOf, formatTime, nameSome } from '../ui/format.ts';
 import { SidePane } from '../ui/side-pane.tsx';
 import { askToUndo, refreshChanges, showChanges, useChanges } from './changes-store.ts';
 import styles from './changes.module.css';
+import { OperationNotice } from './operation-notice.tsx';
 import { Review } from './review.tsx';
 
 type Choice = [label: string, scope: Scope | null];
 
-function captionOf(scope: Scope, { trees, isRepository }: ChangeSet): string {
-  if (!trees)
+function captionOf(scope: Scope, { trees, head, isRepository }: ChangeSet): string {
+  if (!trees && !head)
     return `${isRepository ? 'There is no checkpoint for this' : 'This folder is not a git repository'}, so these are only the edits known from tool calls.`;
   return {
     turn: 'All that changed in the folder during the turn, whoever changed it.',
@@ -33,6 +35,8 @@ export default function ChangesPane(): ReactNode {
   const scope = chosen ?? (lastTurnID ? { type: 'turn', turnID: lastTurnID } : { type: 'uncommitted' });
   const { value, error } = useAnswer('changes', { chatID: chat.id, scope }, `${version} ${turnsEnded}`);
   const changes = useParsed(value);
+  // What was typed here before must have come back first.
+  const isAttached = useStore(chat.view, (view) => view.isAttached);
   const [restores, setRestores] = useState<ChangeSet['restores']>([]);
   if (changes && changes.restores !== restores) setRestores(changes.restores);
 
@@ -86,16 +90,17 @@ export default function ChangesPane(): ReactNode {
           {error}
         </p>
       )}
-      {changes && (
+      {changes && isAttached && (
         <>
           <div className={styles.caption}>
             <p>
               {captionOf(scope, changes)}
               {changes.skipped.length > 0 &&
-                ` Left out, as too large or a repository of its own: ${nameSome(changes.skipped)}.`}
+                ` Left out, as too large, unreadable or a repository of its own: ${nameSome(changes.skipped)}.`}
             </p>
             {scope.type === 'restore' && <Button onClick={() => askToUndo(scope.at)}>Undo…</Button>}
           </div>
+          <OperationNotice changes={changes} />
           <Review key={JSON.stringify(scope)} scope={scope} changes={changes} />
         </>
       )}

@@ -1,16 +1,18 @@
 import type { DiffHunk } from '@parley/agent-chat';
-import { fenced } from '@parley/agent-chat';
 import { Plus } from 'lucide-react';
-import { type CSSProperties, type ReactNode, useMemo, useState, type KeyboardEvent } from 'react';
+import { type CSSProperties, type ReactNode, useMemo, useState } from 'react';
 import { Virtualizer } from 'virtua';
+import { useStore } from 'zustand';
+import type { CommentDraft } from '../../preload/chat-view.ts';
 import { useChat } from '../chat/context.ts';
 import code from '../code/code.module.css';
-import { type DiffLine, diffLines } from '../code/diff-lines.ts';
+import { diffLines } from '../code/diff-lines.ts';
 import { DiffLineView, type PlacedLine, placeLines } from '../code/diff-view.tsx';
 import { languageOfPath } from '../code/lines.ts';
 import layout from '../ui/layout.module.css';
 import { useChanges } from './changes-store.ts';
 import styles from './changes.module.css';
+import { CommentField, startComment } from './comment-field.tsx';
 
 type Cells = readonly (PlacedLine | null)[];
 
@@ -32,6 +34,18 @@ function sideBySide(lines: readonly PlacedLine[]): Cells[] {
   return rows;
 }
 
+/** The row of a comment's line: the nearest with its text, since the file may have changed. Else -1. */
+function rowOf(rows: readonly Cells[], { sign, number, text }: CommentDraft['line']): number {
+  let nearest = { index: -1, distance: Infinity };
+  for (const [index, cells] of rows.entries())
+    for (const cell of cells) {
+      if (cell?.line.text !== text || (cell.line.sign === '-') !== (sign === '-')) continue;
+      const distance = Math.abs((cell.line.number ?? 0) - (number ?? 0));
+      if (distance < nearest.distance) nearest = { index, distance };
+    }
+  return nearest.index;
+}
+
 /** One file's whole diff, with only the visible lines drawn. Any line takes a comment. */
 export function FileDiff({ hunks, name }: { hunks: readonly DiffHunk[]; name: string }): ReactNode {
   const isSplit = useChanges((state) => state.isSplit);
@@ -40,83 +54,78 @@ export function FileDiff({ hunks, name }: { hunks: readonly DiffHunk[]; name: st
     () => (isSplit ? sideBySide(lines) : lines.map((line): Cells => [line])),
     [lines, isSplit],
   );
-  const [commented, setCommented] = useState<{ rows: Cells[]; index: number; line: DiffLine } | null>(null);
-  const open = commented?.rows === rows ? commented : null;
-  if (lines.length === 0) return <p className={layout.centered}>No lines changed.</p>;
+  const chat = useChat();
+  const drafts = useStore(chat.view, (view) => view.commentDrafts);
+  const draftsByRow = useMemo(
+    () =>
+      Map.groupBy(
+        drafts.filter(({ file }) => file === name),
+        ({ line }) => rowOf(rows, line),
+      ),
+    [drafts, name, rows],
+  );
+  const [justStarted, setJustStarted] = useState<CommentDraft['line']>();
+  const fieldsAt = (index: number): ReactNode =>
+    draftsByRow
+      .get(index)
+      ?.map((draft) => (
+        <CommentField
+          key={JSON.stringify(draft.line)}
+          draft={draft}
+          isAdrift={index === -1}
+          takesFocus={draft.line === justStarted}
+          onFocus={() => setJustStarted(undefined)}
+        />
+      ));
+  if (lines.length === 0)
+    return (
+      <>
+        {fieldsAt(-1)}
+        <p className={layout.centered}>No lines changed.</p>
+      </>
+    );
 
   const digits = String(lines.findLast(({ line }) => line.number !== null)?.line.number ?? '').length;
   return (
-    <div
-      className={`${code.text} ${styles.diff}`}
-      style={{ '--gutter': `${digits + 5}ch` } as CSSProperties}
-      role="group"
-      aria-label="Diff"
-      tabIndex={0}
-    >
-      <Virtualizer data={rows} itemSize={20} keepMounted={open ? [open.index] : []}>
-        {(cells, index) => (
-          <div key={index}>
-            <div className={styles.row}>
-              {cells.map((cell, side) => (
-                <div key={side} className={styles.cell}>
-                  {cell && (
-                    <>
-                      <DiffLineView {...cell} />
-                      <button
-                        type="button"
-                        aria-label={`Comment on ${cell.line.sign === '-' ? 'removed ' : ''}line ${cell.line.number ?? ''}`}
-                        onClick={() => setCommented({ rows, index, line: cell.line })}
-                      >
-                        <Plus />
-                      </button>
-                    </>
-                  )}
-                </div>
-              ))}
+    <>
+      {fieldsAt(-1)}
+      <div
+        className={`${code.text} ${styles.diff}`}
+        style={{ '--gutter': `${digits + 5}ch` } as CSSProperties}
+        role="group"
+        aria-label="Diff"
+        tabIndex={0}
+      >
+        <Virtualizer
+          data={rows}
+          itemSize={20}
+          keepMounted={[...draftsByRow.keys()].filter((index) => index >= 0)}
+        >
+          {(cells, index) => (
+            <div key={index}>
+              <div className={styles.row}>
+                {cells.map((cell, side) => (
+                  <div key={side} className={styles.cell}>
+                    {cell && (
+                      <>
+                        <DiffLineView {...cell} />
+                        <button
+                          type="button"
+                          aria-label={`Comment on ${cell.line.sign === '-' ? 'removed ' : ''}line ${cell.line.number ?? ''}`}
+                          onClick={() => setJustStarted(startComment(chat, name, cell.line))}
+                        >
+                          <Plus />
+                        </button>
+                      </>
+                    )}
+                  </div>
+                ))}
+              </div>
+              {fieldsAt(index)}
             </div>
-            {open?.index === index && (
-              <CommentField name={name} line={open.line} onDone={() => setCommented(null)} />
-            )}
-          </div>
-        )}
-      </Virtualizer>
-    </div>
-  );
-}
-
-const focus = (field: HTMLElement | null): void => field?.focus();
-
-/** A comment joins the draft as an attachment, and so goes out with the next prompt. */
-function CommentField({
-  name,
-  line: { sign, number, text },
-  onDone,
-}: {
-  name: string;
-  line: DiffLine;
-  onDone: () => void;
-}): ReactNode {
-  const chat = useChat();
-
-  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
-    const comment = event.currentTarget.value.trim();
-    if (event.nativeEvent.isComposing || event.shiftKey || (event.key !== 'Enter' && event.key !== 'Escape'))
-      return;
-    event.preventDefault();
-    const place = `${name}${number === null ? '' : `:${number}`}${sign === '-' ? ' (a removed line)' : ''}`;
-    if (event.key === 'Enter' && comment)
-      chat.attach({ type: 'text', text: `${place}: ${comment}\n${fenced(text)}` });
-    event.currentTarget.closest<HTMLElement>('[role=group]')?.focus();
-    onDone();
-  }
-
-  return (
-    <textarea
-      ref={focus}
-      className={styles.comment}
-      aria-label="Comment"
-      placeholder="Comment. Enter adds it to your next message."
-      onKeyDown={onKeyDown}
-    />
+          )}
+        </Virtualizer>
+      </div>
+    </>
   );
 }

@@ -22,9 +22,18 @@ import { type HistoryReceiver, remoteSessionFactory } from './remote-session.ts'
 /** Past this much live history, a view that follows the end lets go of its older turns. */
 const MAX_LIVE_CHARACTERS = 32 * 1024 * 1024;
 
-export interface ViewState extends Required<
-  Pick<ChatView, 'expanded' | 'isCostAlertDismissed' | 'dismissedServers' | 'requestDraft'>
-> {
+/** The parts of the stored view that components read from `view`, as they are in a new chat. */
+const BLANK_VIEW = {
+  expanded: {},
+  isCostAlertDismissed: false,
+  dismissedServers: '',
+  requestDraft: null,
+  commitMessage: '',
+  commitTicks: null,
+  commentDrafts: [],
+} satisfies ChatView;
+
+export interface ViewState extends Required<Pick<ChatView, keyof typeof BLANK_VIEW>> {
   readonly isAttached: boolean;
   /** Goes up when the loaded turns are replaced, which the list cannot take as a change. */
   readonly snapshotCount: number;
@@ -38,13 +47,10 @@ export class OpenChat implements HistoryReceiver {
   readonly folder: string;
   readonly store: StoreApi<AgentChatState>;
   readonly view = createStore<ViewState>(() => ({
+    ...BLANK_VIEW,
     isAttached: false,
     snapshotCount: 0,
-    requestDraft: null,
     terminalCommand: null,
-    dismissedServers: '',
-    expanded: {},
-    isCostAlertDismissed: false,
   }));
   readonly dispatch: (action: AgentChatAction) => void;
   /** Where the user is reading. Null at the end. */
@@ -166,20 +172,12 @@ export class OpenChat implements HistoryReceiver {
     if (this.view.getState().isAttached)
       return this.view.setState(({ snapshotCount }) => ({ snapshotCount: snapshotCount + 1 }));
 
-    const {
-      inputDraft = '',
-      attachments = [],
-      position = null,
-      expanded = {},
-      isCostAlertDismissed = false,
-      requestDraft = null,
-      dismissedServers = '',
-    } = view;
+    const { inputDraft = '', attachments = [], position = null, ...rest } = view;
     this.position = this.#savedPosition = position;
     this.dispatch({ type: 'inputChanged', text: inputDraft });
     this.dispatch({ type: 'attachmentsChanged', attachments });
     this.dispatch({ type: 'scrollReachedBottom', isAtBottom: position === null });
-    this.view.setState({ isAttached: true, expanded, isCostAlertDismissed, dismissedServers, requestDraft });
+    this.view.setState({ ...rest, isAttached: true });
   }
 
   loaded({ turnID, side, cut: askedCut }: PageRequest, { events, cut, hasMore }: StoredPage): void {
