@@ -58,7 +58,7 @@ export function CommentField({
 
   return (
     <>
-      {isAdrift && <p className={styles.adrift}>On {placeOf(draft)}, which is not in this diff:</p>}
+      {isAdrift && <p className={styles.adrift}>Your comment on another version of {placeOf(draft)}</p>}
       <textarea
         ref={field}
         className={styles.comment}

@@ -45,9 +45,19 @@ export function CommitForm({ head, ticks }: { head: HeadState; ticks: Ticks }): 
         }}
       />
       {error && <pre role="alert">{withoutEscapes(error)}</pre>}
-      <label>
-        <input type="checkbox" checked={ticks.isAll} onChange={() => ticks.toggleAll()} /> All files
-      </label>
+      {ticks.total > 0 && (
+        <label>
+          <input
+            ref={(box) => {
+              if (box) box.indeterminate = files.length > 0 && files.length < ticks.total;
+            }}
+            type="checkbox"
+            checked={ticks.isAll}
+            onChange={() => ticks.toggleAll()}
+          />{' '}
+          All files
+        </label>
+      )}
       <Button
         isPrimary
         disabled={isCommitting || (files.length === 0 && !bareOperation) || message.trim() === ''}

@@ -5,6 +5,8 @@ import { useChat } from '../chat/context.ts';
 
 export interface Ticks {
   readonly files: readonly ChangedFile[];
+  readonly total: number;
+  /** All but conflicts, which are only ticked one by one. */
   readonly isAll: boolean;
   has(file: ChangedFile): boolean;
   toggle(file: ChangedFile): void;
@@ -38,6 +40,7 @@ export function useTicks(uncommitted: readonly ChangedFile[] | null): Ticks {
   const save = (ticked: readonly ChangedFile[]): void => chat.changeView({ commitTicks: ticked.map(keyOf) });
   return {
     files,
+    total: uncommitted?.length ?? 0,
     isAll,
     has,
     toggle: (file) => save(has(file) ? files.filter((other) => other !== file) : [...files, file]),
