@@ -25,7 +25,7 @@ import { findExecutable, findInstallation, probe } from './installation.ts';
 /** A session that has not been started yet. */
 export interface AgentRun {
   readonly session: AgentChatSession;
-  readonly terminal: Pick<PtyTerminal, 'noteProcesses' | 'hasDetachedProcesses'>;
+  readonly terminal: Pick<PtyTerminal, 'exit' | 'noteProcesses' | 'hasDetachedProcesses'>;
 }
 
 /** Hears of a session before its process starts. */

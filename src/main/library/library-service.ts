@@ -9,6 +9,7 @@ import { markdownOf } from '../export/markdown.ts';
 import type { Database } from '../journal/database.ts';
 import { ChatReader } from '../journal/reader.ts';
 import { FileImport, type ImportRequest, type Slice } from './file-import.ts';
+import { copyUncompacted, type Cut, findForkPoint, type SessionFile } from './fork-source.ts';
 import { recognize, type TranscriptFile } from './recognize.ts';
 
 /** The library's work on files, which is slow and synchronous, and so has a thread of its own. */
@@ -32,6 +33,14 @@ export class LibraryService {
     const slice = reading.next();
     if (slice.hasMore && request.format !== 'session') this.#unfinished.set(request.sessionID, reading);
     return slice;
+  }
+
+  forkPoint(file: SessionFile, cut: Cut): string | null {
+    return findForkPoint(file, cut);
+  }
+
+  copyUncompacted(file: SessionFile, forkAt: string, copyPath: string): boolean {
+    return copyUncompacted(file, forkAt, copyPath);
   }
 
   brief(summary: ChatSummary, lastTurnID: TurnID | null, changedPaths: readonly string[]): string {

@@ -1,19 +1,23 @@
+import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { SessionInitInfo } from '@parley/agent-chat';
+import type { ChatHead, SessionInitInfo } from '@parley/agent-chat';
 import type { SessionID } from '@parley/agent-chat';
 import { toAssistantError } from '@parley/agent-chat';
-import { AGENTS, type AgentDefinition } from '@parley/agent-chat/agents';
+import { agentOfKind, AGENTS, type AgentDefinition, type SavedTranscripts } from '@parley/agent-chat/agents';
 import type { Progress } from '../../preload/contract.ts';
 import type { Environment } from '../agents/environment.ts';
+import type { AgentRun } from '../agents/launcher.ts';
+import type { ChatLog } from '../chats/chat-log.ts';
 import type { Chats } from '../chats/chats.ts';
 import { describeFile, type ListedFile } from '../files/describe-file.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Use } from '../workers/on-demand-worker.ts';
 import { WorkQueue } from '../workers/work-queue.ts';
+import type { Cut, SessionFile } from './fork-source.ts';
 import { Importer, type ImportOptions } from './importer.ts';
 import type { LibraryService } from './library-service.ts';
 import { TranscriptFolder } from './transcript-folder.ts';
@@ -96,13 +100,43 @@ export class Library extends EventEmitter<{
   }
 
   /** Whether the agent has deleted a session. Only a folder that can be read tells. */
-  async hasLost(agent: AgentDefinition, { agentSessionID, forkFrom }: SessionInitInfo): Promise<boolean> {
-    if (forkFrom?.startsWith('/')) return !existsSync(forkFrom);
-    const folder = this.#folders.get(agent);
-    if (!folder || !existsSync(folder.root)) return false;
-    return !(await folder.list()).some(
-      (path) => agent.savedTranscripts?.sessionOfFile(basename(path)) === agentSessionID,
-    );
+  async hasLost(agent: AgentDefinition, info: SessionInitInfo): Promise<boolean> {
+    const canTell = info.forkFrom?.startsWith('/') || existsSync(this.#folders.get(agent)?.root ?? '');
+    return canTell && !(await this.#fileOf(agent, info));
+  }
+
+  /** Null if the session lacks that turn, and undefined if its file is not found. */
+  async forkPoint(
+    agent: AgentDefinition,
+    info: SessionInitInfo,
+    cut: Cut,
+  ): Promise<string | null | undefined> {
+    const file = await this.#fileOf(agent, info);
+    return file && this.#dependencies.use((service) => service.forkPoint(file, cut));
+  }
+
+  /** A session that has been compacted since the place of a fork is forked from a copy of what it was, which goes with the run. */
+  async withForkSource(
+    { head, summary }: ChatLog,
+    runsFolder: string,
+    prepare: (head: ChatHead) => Promise<AgentRun>,
+  ): Promise<AgentRun> {
+    const [info, forkFrom] = [head.sessionInit, join(runsFolder, `${randomUUID()}.jsonl`)];
+    const forkAt = info?.forkAt;
+    const file = forkAt && (await this.#fileOf(agentOfKind(summary.agentKind), info));
+    if (!file) return prepare(head);
+    const remove = (): Promise<void> => rm(forkFrom, { force: true }).catch(() => {});
+    try {
+      const isCopied = await this.#dependencies.use((service) =>
+        service.copyUncompacted(file, forkAt, forkFrom),
+      );
+      const run = await prepare(isCopied ? { ...head, sessionInit: { ...info, forkFrom } } : head);
+      void run.terminal.exit.then(remove);
+      return run;
+    } catch (error) {
+      await remove();
+      throw error;
+    }
   }
 
   /** Reads all that a chat's transcripts, and those of `others`, hold. Resolves to whether they leave something running. */
@@ -162,23 +196,41 @@ export class Library extends EventEmitter<{
     for (const agent of this.#state === 'closed' ? [] : AGENTS) {
       const saved = agent.savedTranscripts;
       if (!saved) continue;
-      const root = resolve(saved.folder(await this.#dependencies.environmentOf(agent), homedir()));
-      let folder = this.#folders.get(agent);
-      if (folder?.root !== root) {
-        folder?.close();
-        folder = new TranscriptFolder(
-          root,
-          (name) => saved.isTranscript(name),
-          (path) => this.#touch(path, agent),
-        );
-        this.#folders.set(agent, folder);
-      }
-      const paths = await folder.list();
+      const paths = await this.#transcriptsOf(agent, saved);
       await this.#note(
         agent,
         paths.filter((path) => isWanted(saved.sessionOfFile(basename(path)))),
       );
     }
+  }
+
+  async #transcriptsOf(agent: AgentDefinition, saved: SavedTranscripts): Promise<string[]> {
+    const root = resolve(saved.folder(await this.#dependencies.environmentOf(agent), homedir()));
+    let folder = this.#folders.get(agent);
+    if (folder?.root !== root) {
+      folder?.close();
+      folder = new TranscriptFolder(
+        root,
+        (name) => saved.isTranscript(name),
+        (path) => this.#touch(path, agent),
+      );
+      this.#folders.set(agent, folder);
+    }
+    return folder.list();
+  }
+
+  async #fileOf(
+    agent: AgentDefinition,
+    { agentSessionID, forkFrom }: SessionInitInfo,
+  ): Promise<SessionFile | undefined> {
+    const saved = agent.savedTranscripts;
+    if (!saved) return undefined;
+    const path = forkFrom?.startsWith('/')
+      ? forkFrom
+      : (await this.#transcriptsOf(agent, saved)).find(
+          (each) => saved.sessionOfFile(basename(each)) === agentSessionID,
+        );
+    return path && existsSync(path) ? { agentKind: agent.profile.kind, path } : undefined;
   }
 
   #touch(path: string | null, agent: AgentDefinition): void {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentKind } from '@parley/agent-chat';
-import type { SessionID, TurnID } from '@parley/agent-chat';
-import { closingEvents, EMPTY_HEAD, type EventBody } from '@parley/agent-chat';
+import type { SessionID, SessionInitInfo, TurnID } from '@parley/agent-chat';
+import { AgentError, closingEvents, EMPTY_HEAD, type EventBody } from '@parley/agent-chat';
 import { agentOfKind } from '@parley/agent-chat/agents';
 import type { ChatSummary } from '../../preload/contract.ts';
 import type { Snapshots } from '../changes/snapshots.ts';
@@ -9,7 +9,9 @@ import type { Chat } from '../chats/chat.ts';
 import type { Chats } from '../chats/chats.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { TurnRange } from '../journal/store.ts';
+import type { TurnPoint } from '../journal/turn-point.ts';
 import type { Library } from '../library/library.ts';
+import { ForkPoints } from './fork-points.ts';
 
 export interface BranchingDependencies {
   readonly chats: Chats;
@@ -21,31 +23,56 @@ export interface BranchingDependencies {
   readonly isInTerminal: (id: SessionID) => boolean;
 }
 
+/** How a chat goes on after a turn: in a fork of the agent's session, else from a brief, else from nothing. */
+interface Continuation {
+  readonly lastTurnID: TurnID | null;
+  readonly session: SessionInitInfo | null;
+  readonly brief: string | null;
+}
+
 /** Going on from a chat: from an earlier turn of it, in a fork, or with another agent. The agent's own session is never changed. */
 export class Branching {
   readonly #dependencies: BranchingDependencies;
+  readonly #forkPoints: ForkPoints;
 
   constructor(dependencies: BranchingDependencies) {
     this.#dependencies = dependencies;
+    this.#forkPoints = new ForkPoints(dependencies.journal, dependencies.library);
   }
 
-  /** Drops a turn and all after it. Resolves to a brief if the agent cannot go back, and must be told instead. */
   async rewind(id: SessionID, turnID: TurnID): Promise<string | null> {
+    return (await this.prepareRewind(id, turnID))();
+  }
+
+  /**
+   * Stops the agent and checks that a turn and all after it can be dropped, changing nothing else. The function that it
+   * resolves to drops them, and resolves to a brief if the agent cannot go back, and must be told instead.
+   */
+  async prepareRewind(id: SessionID, turnID: TurnID): Promise<() => Promise<string | null>> {
     const { chats, journal, library, isInTerminal } = this.#dependencies;
     const chat = await chats.get(id);
     if (isInTerminal(id)) throw new Error('This chat is open as a terminal.');
+    // A turn that has gone is no reason to stop the agent.
+    await chat.log.flush().then(() => journal.turnPoint(id, turnID));
     await chat.halt(null);
     await library.catchUp(id, { isOver: true });
+    if (chats.storageError) throw new AgentError(chats.storageError);
 
-    const { parentID } = await journal.turnPoint(id, turnID);
     const { summary, head } = chat.log;
-    const abandoned = await this.#copy(
-      summary,
-      { first: turnID },
-      { title: `${summary.title} (rewound)`, isArchived: true, relation: 'rewind' },
-    );
-    await this.#attach(abandoned, await this.#goOnFrom(abandoned, id, head.lastTurnID));
-    return this.#goOnFrom(chat, id, parentID);
+    const kept = await this.#before(summary, await journal.turnPoint(id, turnID));
+    const dropped = await this.#after(summary, head.lastTurnID);
+    return async () => {
+      if (chat.log.head.lastTurnID !== head.lastTurnID) throw new Error('This chat has gone on meanwhile.');
+      // One that was started meanwhile would be in the old session.
+      await chat.halt(null);
+      const abandoned = await this.#copy(
+        summary,
+        { first: turnID },
+        { title: `${summary.title} (rewound)`, isArchived: true, relation: 'rewind' },
+      );
+      await this.#attach(abandoned, await this.#goOn(abandoned, dropped));
+      return this.#goOn(chat, kept);
+    };
   }
 
   async fork(id: SessionID, turnID: TurnID): Promise<SessionID> {
@@ -54,6 +81,7 @@ export class Branching {
     await source.checkpoints.settled;
     await library.catchUp(id, {});
     await source.log.flush();
+    const kept = await this.#after(source.log.summary, turnID);
 
     const copy = await this.#copy(
       source.log.summary,
@@ -64,7 +92,7 @@ export class Branching {
     const { backgroundTasks } = source.log.head;
     for (const event of closingEvents({ ...EMPTY_HEAD, backgroundTasks }, 'stopped', Date.now()))
       copy.log.record(event);
-    await this.#attach(copy, await this.#goOnFrom(copy, id, turnID));
+    await this.#attach(copy, await this.#goOn(copy, kept));
     return copy.log.summary.id;
   }
 
@@ -73,7 +101,9 @@ export class Branching {
     const chat = await this.#dependencies.chats.get(id);
     if (agentOfKind(chat.log.summary.agentKind).profile.capabilities.includes('rewind')) return;
     await chat.halt(null);
-    await this.#attach(chat, await this.#goOnFrom(chat, id, chat.log.head.lastTurnID));
+    const { lastTurnID } = chat.log.head;
+    const brief = await this.#briefUpTo(chat.log.summary, lastTurnID);
+    await this.#attach(chat, await this.#goOn(chat, { lastTurnID, session: null, brief }));
   }
 
   async handOff(id: SessionID, kind: AgentKind, brief: string): Promise<SessionID> {
@@ -121,25 +151,34 @@ export class Branching {
     return chats.get(copyID);
   }
 
-  /** Makes `turnID`, a turn of the chat `sourceID`, the last that `chat` shows and that its agent knows. */
-  async #goOnFrom({ log }: Chat, sourceID: SessionID, turnID: TurnID | null): Promise<string | null> {
-    const { journal, brief } = this.#dependencies;
-    const { profile, knowsTurnsByPrompt } = agentOfKind(log.summary.agentKind);
-    const point = turnID && (await journal.turnPoint(sourceID, turnID));
-    const forkAt =
-      point && (point.agentMessageID ?? (knowsTurnsByPrompt && point.origin === 'user' ? point.id : null));
-    const info =
-      profile.capabilities.includes('rewind') && forkAt && point.info
-        ? { ...point.info, forkFrom: point.info.forkFrom ?? point.info.agentSessionID, forkAt }
-        : null;
-    const text = turnID && !info ? await brief(sourceID, turnID) : null;
+  async #after(chat: ChatSummary, lastTurnID: TurnID | null): Promise<Continuation> {
+    const session = lastTurnID && (await this.#forkPoints.after(chat, lastTurnID));
+    return { lastTurnID, session, brief: session ? null : await this.#briefUpTo(chat, lastTurnID) };
+  }
 
+  async #before(chat: ChatSummary, turn: TurnPoint): Promise<Continuation> {
+    const { parentID: lastTurnID, isFirst } = turn;
+    if (!isFirst || !lastTurnID) return this.#after(chat, lastTurnID);
+    const session = await this.#forkPoints.before(chat, turn);
+    return { lastTurnID, session, brief: session ? null : await this.#briefUpTo(chat, lastTurnID) };
+  }
+
+  /** The turns before those that were dropped are in the chat that they were dropped from, unless that has been deleted. */
+  async #briefUpTo(chat: ChatSummary | undefined, turnID: TurnID | null): Promise<string | null> {
+    if (!chat || !turnID) return null;
+    const { chats, journal, brief } = this.#dependencies;
+    if (await journal.turnPoint(chat.id, turnID).catch(() => null)) return brief(chat.id, turnID);
+    return this.#briefUpTo(chat.continuedFrom && chats.summary(chat.continuedFrom), turnID);
+  }
+
+  async #goOn({ log }: Chat, { lastTurnID, session, brief }: Continuation): Promise<string | null> {
+    const { profile } = agentOfKind(log.summary.agentKind);
     const record = (event: EventBody, owner: TurnID | null = null): void =>
       log.record({ ...event, at: Date.now(), turnID: owner });
-    record({ type: 'rewound', toTurnID: turnID });
+    record({ type: 'rewound', toTurnID: lastTurnID });
     record({ type: 'sessionLost' });
-    if (info) record({ type: 'sessionInit', info, isImported: true });
-    if (text)
+    if (session) record({ type: 'sessionInit', info: session, isImported: true });
+    if (brief)
       record(
         {
           type: 'notice',
@@ -148,10 +187,10 @@ export class Branching {
             text: `${profile.name} cannot take up its session from here, so it starts afresh from the brief that is attached to your next message.`,
           },
         },
-        turnID,
+        lastTurnID,
       );
     await log.flush();
-    return text;
+    return brief;
   }
 
   async #attach({ log: { summary } }: Chat, text: string | null): Promise<void> {

@@ -104,7 +104,9 @@ export class Workspace {
           : null;
         const knownPrompts =
           outline === null ? null : (JSON.parse(outline) as OutlineEntry[]).map(({ text }) => text);
-        return this.launcher.prepare(log.summary, log.head, tap, knownPrompts);
+        return this.library.withForkSource(log, folders.runs, (head) =>
+          this.launcher.prepare(log.summary, head, tap, knownPrompts),
+        );
       },
       sessionNamed: (sessionID, chatID) => void this.library.claim(sessionID, chatID).catch(logError),
       agentExited: () => this.library.scan(),

@@ -8,7 +8,7 @@ export interface LaunchOptions {
   readonly resume: AgentSessionID | null;
   /** Takes the place of `resume` for a session that the agent must copy, and not write to. */
   readonly forkFrom: string | null;
-  /** The `agentMessageID` of the last turn that the copy keeps. Null keeps all. */
+  /** Where the copy ends, in the agent's own terms. Null keeps all. */
   readonly forkAt: string | null;
   /** What to call the copy, or a session that the terminal UI begins, so that its file is known for ours. */
   readonly newSessionID: string;
@@ -70,8 +70,8 @@ export interface AgentDefinition {
   readonly signInCheckArguments: readonly string[] | null;
   readonly signInArguments: readonly string[];
   readonly savedTranscripts?: SavedTranscripts;
-  /** A turn's id serves as `forkAt` too, for a turn that had no reply. */
-  readonly knowsTurnsByPrompt?: boolean;
+  /** The `forkAt` that keeps all before a turn, for an agent that needs no saved transcript to tell. */
+  forkBefore?(agentTurnID: string): string;
   launch(options: LaunchOptions): Invocation;
   /** The agent's own terminal UI, which begins by running `command`. */
   launchTerminal?(options: LaunchOptions, command: string | null): Invocation;

@@ -56,6 +56,14 @@ export interface SavedTranscripts {
   loadReaders(): Promise<TranscriptReaders>;
 }
 
+/** What a chat knows of the last turn that a fork keeps. */
+export interface KeptTurn {
+  /** Its prompts and last reply, and those of earlier turns if it had no reply. */
+  readonly rowIDs: readonly string[];
+  /** The agent began it and was cut short, so none of the ids is its own. */
+  readonly hasUnnamedTurn: boolean;
+}
+
 export interface TranscriptReaders {
   /** Tells a file's kind from one of its lines: a session that may grow, or a capture of the agent's output. */
   recognize(
@@ -63,4 +71,10 @@ export interface TranscriptReaders {
   ): { readonly kind: 'session'; readonly id: string } | { readonly kind: 'stream' } | null;
   sessionReader(host: TranscriptHost, sessionID: string, state: unknown): TranscriptReader;
   streamReader(host: Pick<TranscriptHost, 'emit'>, environment: SessionEnvironment): TranscriptReader;
+  /** The `forkAt` that keeps a turn whole. Null if the session lacks it. */
+  endOfTurn(lines: Iterable<unknown>, turn: KeptTurn): string | null;
+  /** The `forkAt` that keeps all before a prompt. */
+  rowBefore(lines: Iterable<unknown>, promptID: string): string | null;
+  /** How many lines a fork at that row may be shown, if the session has been compacted since. */
+  linesBeforeCompaction(lines: Iterable<unknown>, rowID: string): number | null;
 }

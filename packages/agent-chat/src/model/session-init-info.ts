@@ -11,8 +11,10 @@ export const SessionInitInfo = z
     mcpServers: z.array(z.object({ name: z.string(), status: z.string() })).readonly(),
     /** Set when the session is not Parley's to write to: what to give the agent so that it goes on in a copy. */
     forkFrom: z.string().optional(),
-    /** The `agentMessageID` of the last turn that the copy is to keep. */
+    /** Where the copy is to end, in the agent's own terms. */
     forkAt: z.string().optional(),
+    /** The agent's own id for this turn. Unlike its `agentMessageID`, it is known of a turn that never ended. */
+    agentTurnID: z.string().optional(),
   })
   .readonly();
 export type SessionInitInfo = z.infer<typeof SessionInitInfo>;

@@ -51,7 +51,6 @@ export const claudeCode: AgentDefinition = {
 
   signInArguments: ['auth', 'login'],
   savedTranscripts,
-  knowsTurnsByPrompt: true,
   launch: (options) => ({ args: [...PROTOCOL_ARGUMENTS, ...sessionArguments(options)], env: ENVIRONMENT }),
 
   launchTerminal(options, command) {

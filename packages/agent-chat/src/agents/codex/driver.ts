@@ -14,6 +14,7 @@ import { checkAttachments, IMAGE_TYPES } from '../common/attachments.ts';
 import type { Driver, DriverHost } from '../common/driver.ts';
 import { CLIENT_INFO, toSlashCommand } from '../common/offerings.ts';
 import { unknownTurns } from '../common/unknown-turns.ts';
+import { forkBefore, forkParams } from './fork-point.ts';
 import { PROFILE } from './profile.ts';
 import { CodexProtocol } from './protocol.ts';
 import type { CallParams, CallResult } from './wire/calls.ts';
@@ -174,31 +175,54 @@ export class CodexDriver implements Driver {
     const threadId = forkFrom ?? resume;
     if (!threadId) return channel.call('thread/start', opening);
     const reopening = { ...opening, threadId, excludeTurns: true };
-    return (
-      forkFrom
-        ? channel.call('thread/fork', { ...reopening, lastTurnId: forkAt })
-        : channel.call('thread/resume', reopening)
-    ).catch((error: unknown) => {
-      const { message } = toAssistantError(error);
-      throw /no rollout found|not found|invalid (thread|session) id/i.test(message)
-        ? new AgentError({ kind: 'sessionMissing', message })
-        : error;
-    });
+    return (forkFrom ? this.#fork(reopening, forkAt) : channel.call('thread/resume', reopening)).catch(
+      (error: unknown) => {
+        const { message } = toAssistantError(error);
+        throw /no rollout found|not found|invalid (thread|session) id/i.test(message)
+          ? new AgentError({ kind: 'sessionMissing', message })
+          : error;
+      },
+    );
   }
 
-  async #catchUp(knownPrompts: readonly string[]): Promise<void> {
-    const { channel, threadID: threadId } = this.#protocol;
+  async #fork(
+    thread: CallParams<'thread/resume'>,
+    forkAt: string | null,
+  ): Promise<CallResult<'thread/fork'>> {
+    const fork = (at: string | null): Promise<CallResult<'thread/fork'>> =>
+      this.#protocol.channel.call('thread/fork', { ...thread, ...forkParams(at) });
+    try {
+      return await fork(forkAt);
+    } catch (error) {
+      if (!/in.progress turn/.test(toAssistantError(error).message)) throw error;
+      // A turn that crashed stays in progress for good, and Codex will not end a fork with one by name.
+      const turns = await this.#turnsOf(thread.threadId);
+      const index = turns.findIndex(({ id }) => id === forkAt);
+      if (index === -1) throw error;
+      const next = turns[index + 1];
+      return fork(next ? forkBefore(next.id) : null);
+    }
+  }
+
+  async #turnsOf(threadId: string): Promise<CallResult<'thread/turns/list'>['data']> {
     const turns: CallResult<'thread/turns/list'>['data'] = [];
     for (let cursor: string | null | undefined = null; cursor !== undefined;) {
-      const page: CallResult<'thread/turns/list'> = await channel.call('thread/turns/list', {
+      const page: CallResult<'thread/turns/list'> = await this.#protocol.channel.call('thread/turns/list', {
         threadId,
         cursor,
         sortDirection: 'asc',
         itemsView: 'full',
       });
-      turns.push(...page.data.filter(({ items }) => items[0]?.type === 'userMessage'));
+      turns.push(...page.data);
       cursor = page.nextCursor;
     }
+    return turns;
+  }
+
+  async #catchUp(knownPrompts: readonly string[]): Promise<void> {
+    const turns = (await this.#turnsOf(this.#protocol.threadID)).filter(
+      ({ items }) => items[0]?.type === 'userMessage',
+    );
     // A skill is called with a dollar sign where the chat has a slash.
     const known = knownPrompts.map((prompt) => prompt.replace(/^\//, ''));
     const promptOf = ({ items: [first] }: (typeof turns)[number]): string =>

@@ -1,4 +1,5 @@
 import type { AgentDefinition } from '../agent-definition.ts';
+import { forkBefore } from './fork-point.ts';
 import { PROFILE } from './profile.ts';
 
 export const codex: AgentDefinition = {
@@ -9,6 +10,7 @@ export const codex: AgentDefinition = {
   bypassArgument: /^--(yolo|dangerously-bypass)|danger-full-access|approval_policy\W+never/,
   signInCheckArguments: ['login', 'status'],
   signInArguments: ['login'],
+  forkBefore,
   launch: () => ({ args: ['app-server'], env: {} }),
   // A daemon would keep the thread after the terminal has ended.
   launchTerminal: ({ resume }) => ({ args: ['resume', resume ?? '', '--no-daemon'], env: {} }),

@@ -36,6 +36,7 @@ export class CodexProtocol {
   isCompactionAsked = false;
   readonly #output: Output;
   readonly #folder: string;
+  readonly #info: () => SessionInitInfo;
   /** A request names its patch only by id, and may be a subagent's. */
   readonly #patches = new Map<string, ItemOf<'fileChange'>>();
   readonly #warnings = new Set<string>();
@@ -46,6 +47,7 @@ export class CodexProtocol {
   constructor(output: Output, folder: string, info: () => SessionInitInfo) {
     this.#output = output;
     this.#folder = folder;
+    this.#info = info;
     this.channel = new Channel(output);
     this.writer = new TurnWriter(output, info);
     this.items = new Items(output, this.writer);
@@ -126,6 +128,7 @@ export class CodexProtocol {
         );
       case 'turn/started':
         if (!writer.openID) writer.begin(null);
+        writer.emit({ type: 'sessionInit', info: { ...this.#info(), agentTurnID: params.turn.id } });
         return this.turnID.resolve(params.turn.id);
       case 'turn/completed':
         return this.endTurn(endingOf(params.turn), params.turn.id);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { TranscriptReaders } from '../../saved-transcripts.ts';
+import { endOfTurn, linesBeforeCompaction, rowBefore } from './fork-point.ts';
 import { SUBAGENT_PREFIX } from './paths.ts';
 import { SessionReader } from './session-reader.ts';
 import type { ReaderState } from './state.ts';
@@ -24,4 +25,7 @@ export const readers: TranscriptReaders = {
   },
   sessionReader: (host, sessionID, state) => new SessionReader(host, sessionID, state as ReaderState | null),
   streamReader: (host, environment) => new StreamReader(host, environment),
+  endOfTurn,
+  rowBefore,
+  linesBeforeCompaction,
 };

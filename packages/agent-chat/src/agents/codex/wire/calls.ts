@@ -83,7 +83,10 @@ export const CALLS = {
     ...opened,
     collaborationMode: optional(z.object({ mode: z.string() })),
   }),
-  'thread/fork': call({ ...reopening, lastTurnId: z.string().nullable() }, opened),
+  'thread/fork': call(
+    { ...reopening, lastTurnId: z.string().nullish(), beforeTurnId: z.string().optional() },
+    opened,
+  ),
   'thread/turns/list': call(
     {
       ...thread,
