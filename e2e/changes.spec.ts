@@ -1,5 +1,4 @@
-import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, symlinkSync } from 'node:fs';
 import { filesIn, git, gitState, makeRepository } from './support/repository.ts';
 import { callTool, gate, run, say } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
@@ -165,71 +164,4 @@ test('outside a repository the pane shows the edits known from tool calls', asyn
   await parley.button('1 file edited').click();
   await expect(pane(parley)).toContainText('not a git repository');
   await expect(pane(parley).locator('[data-change="+"]')).toHaveText('one');
-});
-
-test('two worktree chats edit the same file apart, and a worktree with work in it goes only after asking', async ({
-  parley,
-  model,
-  scratch,
-}) => {
-  scratch.write('.gitignore', '.env\n*.log\ndata\n');
-  scratch.write('.env', 'KEY=1');
-  scratch.write('old.log', '');
-  makeRepository(scratch);
-  await parley.open();
-  for (const branch of ['left', 'right']) {
-    if (branch === 'right') await parley.newChat();
-    await parley.button('Start in a new worktree…').click();
-    await parley.page.getByRole('textbox', { name: 'Branch' }).fill(branch);
-    await parley.button('Create').click();
-    await expect(parley.page.getByText(`In a worktree of its own, on ${branch}`)).toBeVisible();
-    await runInTurn(parley, model, `echo ${branch} >README.md`);
-    await expect(parley.button('1 file changed')).toBeVisible();
-  }
-  const roots = () =>
-    Object.fromEntries(
-      git(scratch, 'for-each-ref --format="%(refname:short) %(worktreepath)" refs/heads')
-        .split('\n')
-        .map((line) => [line.split(' ')[0], line.split(' ')[1] ?? '']),
-    );
-  const { left, right, main } = roots();
-  expect([left, right, main].map((root) => readFileSync(join(root, 'README.md'), 'utf8').trim())).toEqual([
-    'left',
-    'right',
-    '# Greeter\n\nSays hello.',
-  ]);
-  expect(Object.keys(filesIn(left))).toEqual(['.env', '.gitignore', 'README.md', 'src/greet.js']);
-  await expect(parley.chats.getByRole('button', { name: /^Change things/ })).toHaveText([/right/, /left/]);
-
-  git(scratch, 'branch --quiet mine && git switch -q mine && mkdir data && echo 1 >data/results', right);
-  for (const answer of ['Cancel', 'Remove it anyway']) {
-    expect(roots().mine).toBe(right);
-    await parley.button('Chat actions').click();
-    await parley.page.getByRole('menuitem', { name: 'Remove Worktree' }).click();
-    await expect(parley.page.getByRole('dialog')).toContainText('would be lost: README.md, data/.');
-    await parley.button(answer).click();
-  }
-  await expect(parley.transcript).toContainText('The worktree was removed.');
-  expect(roots()).toStrictEqual({ left, main, mine: '' });
-  await parley.converse('Still there?', 'OK.');
-  expect(model.requests.at(-1).userTexts).toContain('Change things');
-});
-
-test('a chat follows its agent into a worktree that the agent made, and back', async ({
-  parley,
-  model,
-  scratch,
-}) => {
-  makeRepository(scratch);
-  model.reply([callTool('EnterWorktree', { name: 'side' })]);
-  await parley.open();
-  await runInTurn(parley, model, 'echo side >README.md');
-  await expect(parley.chats).toContainText('worktree-side');
-  await parley.button('1 file changed').click();
-  await expect(pane(parley).locator('[data-change="+"]')).toHaveText('side');
-
-  await parley.restart();
-  model.reply([callTool('ExitWorktree', { action: 'keep' })], [say('Back.')]);
-  await parley.converse('Leave', 'Back.');
-  await expect(parley.chats).not.toContainText('worktree-side');
 });

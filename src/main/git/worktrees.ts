@@ -1,25 +1,23 @@
+import { existsSync } from 'node:fs';
 import { cp, mkdir, realpath } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import type { UnsavedWork } from '../../preload/worktrees.ts';
-import { type Git, splitPaths } from './git.ts';
+import { splitPaths } from './git.ts';
 import { headOf, type Repository } from './repository.ts';
+import { createBranch, createdBranch, currentBranch, deleteIfMerged } from './worktree/branch.ts';
 
 const MAX_LISTED = 200;
 
-const listIgnored = async (git: Git): Promise<string[]> =>
-  splitPaths(
-    await git(['ls-files', '--others', '--ignored', '--exclude-standard', '--directory', '-z']),
-  ).filter((path) => basename(path) !== '.DS_Store');
-
 /** Ignored files, and not whole ignored folders, which are for the project's own tools to make again. */
 export async function ignoredFiles({ git }: Repository): Promise<string[]> {
-  return (await listIgnored(git))
-    .filter((path) => !path.endsWith('/'))
+  return splitPaths(
+    await git(['ls-files', '--others', '--ignored', '--exclude-standard', '--directory', '-z']),
+  )
+    .filter((path) => !path.endsWith('/') && basename(path) !== '.DS_Store')
     .sort((a, b) => a.split('/').length - b.split('/').length)
     .slice(0, MAX_LISTED);
 }
 
-/** Returns the new worktree's twin of the chat's folder. */
+/** Returns the new worktree's twin of the chat's folder. If it rejects, the repository is as it was. */
 export async function addWorktree(
   repository: Repository,
   root: string,
@@ -27,55 +25,34 @@ export async function addWorktree(
   copied: readonly string[],
 ): Promise<string> {
   const { git, prefix } = repository;
-  await git(['check-ref-format', `refs/heads/${branch}`]).catch(() =>
-    Promise.reject(new Error(`“${branch}” cannot be the name of a branch.`)),
-  );
   if (!(await headOf(repository)))
     throw new Error('A worktree starts from a commit, and this repository has none yet.');
-  await git(['worktree', 'add', '--quiet', '-b', branch, '--', root, 'HEAD'], { runsHooks: true });
-  for (const path of await ignoredFiles(repository))
-    if (copied.includes(path)) await cp(join(repository.root, path), join(root, path));
-  await mkdir(join(root, prefix), { recursive: true });
-  return realpath(join(root, prefix));
+  await createBranch(repository, branch, root);
+  try {
+    await git(['worktree', 'add', '--quiet', '--', root, branch], { runsHooks: true });
+    for (const path of await ignoredFiles(repository))
+      if (copied.includes(path)) await cp(join(repository.root, path), join(root, path));
+    await mkdir(join(root, prefix), { recursive: true });
+    return await realpath(join(root, prefix));
+  } catch (error) {
+    // Git clears up after a failed checkout, but not after a failed hook.
+    if (existsSync(root)) await git(['worktree', 'remove', '--force', '--', root]).catch(() => {});
+    await git(['branch', '--delete', '--force', '--', branch]).catch(() => {});
+    throw error;
+  }
 }
 
-export async function branchOf({ git }: Repository): Promise<string> {
-  return (await git(['branch', '--show-current'])).trim();
-}
-
-/** What removing a worktree would take with it. */
-export async function unsavedWork(repository: Repository, projectRoot: string): Promise<UnsavedWork> {
-  const { git, root } = repository;
-  const branch = await branchOf(repository);
-  const [status, commits, ignored] = await Promise.all([
-    git(['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=none']),
-    git(['rev-list', '--count', 'HEAD', '--not', ...(branch ? [`--exclude=${branch}`] : []), '--branches']),
-    listIgnored(git),
-  ]);
-  const isCopy = async (path: string): Promise<boolean> =>
-    git([
-      'diff',
-      '--no-index',
-      '--no-ext-diff',
-      '--quiet',
-      '--',
-      join(root, path),
-      join(projectRoot, path),
-    ]).then(
-      () => true,
-      () => false,
-    );
-  const files = splitPaths(status).map((entry) => entry.slice(3));
-  for (const path of ignored) if (path.endsWith('/') || !(await isCopy(path))) files.push(path);
-  return { files, commitCount: Number(commits), branch };
-}
-
-/** `branch` goes too, but only if git finds it merged. */
+/** The branch that Parley made for it goes too, if it is merged. Returns the branches that it leaves. */
 export async function removeWorktree(
   worktree: Repository,
   project: Repository,
-  branch: string | null,
-): Promise<void> {
-  await project.git(['worktree', 'remove', '--force', '--force', '--', worktree.root]);
-  if (branch) await project.git(['branch', '--delete', '--', branch]).catch(() => {});
+  isOwn: boolean,
+): Promise<string[]> {
+  const [current, created] = [await currentBranch(worktree), isOwn ? await createdBranch(worktree) : null];
+  // Forced once, git takes files and submodules along, and still respects a lock.
+  await project.git(['worktree', 'remove', '--force', '--', worktree.root]);
+  const isDeleted = created !== null && (await deleteIfMerged(project, created).catch(() => false));
+  return [...new Set([current, created])].flatMap((name) =>
+    name && !(isDeleted && name === created) ? name : [],
+  );
 }

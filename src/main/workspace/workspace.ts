@@ -71,6 +71,7 @@ export class Workspace {
       new Preferences(overview.preferences, dependencies.journal),
     );
     await workspace.chats.restore(overview);
+    workspace.worktrees.watchBranches();
     return workspace;
   }
 

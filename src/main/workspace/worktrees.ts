@@ -12,9 +12,11 @@ import type { Snapshots } from '../changes/snapshots.ts';
 import type { Chats } from '../chats/chats.ts';
 import { splitPaths } from '../git/git.ts';
 import { headOf } from '../git/repository.ts';
-import { addWorktree, branchOf, ignoredFiles, removeWorktree, unsavedWork } from '../git/worktrees.ts';
+import { unsavedWork } from '../git/worktree/unsaved-work.ts';
+import { addWorktree, ignoredFiles, removeWorktree } from '../git/worktrees.ts';
 import type { Branching } from './branching.ts';
 import type { Preferences } from './preferences.ts';
+import { branchLabel, WorktreeBranches } from './worktree-branches.ts';
 
 export interface WorktreesDependencies {
   readonly chats: Chats;
@@ -35,6 +37,14 @@ export class Worktrees {
 
   constructor(dependencies: WorktreesDependencies) {
     this.#dependencies = dependencies;
+  }
+
+  /** Call it once the chats are loaded. */
+  watchBranches(): void {
+    const { chats, snapshots } = this.#dependencies;
+    new WorktreeBranches(chats, async (folder) =>
+      this.#isTrusted(folder) ? snapshots.repository(folder) : null,
+    ).start();
   }
 
   /** Null where no worktree can be made. */
@@ -92,7 +102,7 @@ export class Worktrees {
     if (there) await setTrusted(real, true);
     const stored = log.changeSummary(
       there
-        ? { folder: real, worktree: { project, root, branch: await branchOf(there) } }
+        ? { folder: real, worktree: { project, root, branch: await branchLabel(there) } }
         : { folder: project, worktree: undefined },
     );
     checkpoints.moved();
@@ -100,34 +110,53 @@ export class Worktrees {
   }
 
   /** Removes nothing if that would lose work that the user has not agreed to lose, and says what that is. */
-  async remove({ chatID: id, mayLoseWork }: RemoveWorktree): Promise<UnsavedWork | null> {
-    const { chats, snapshots, setTrusted, branching, worktreesFolder } = this.#dependencies;
+  async remove({ chatID: id, agreedTo }: RemoveWorktree): Promise<UnsavedWork | null> {
+    const { chats, changes, snapshots, setTrusted, branching, isInTerminal, worktreesFolder } =
+      this.#dependencies;
     const worktree = chats.summary(id)?.worktree;
     if (!worktree) throw new Error('This chat has no worktree.');
-    const own = chats.summaries.filter((chat) => chat.worktree?.root === worktree.root);
-    if (own.some((chat) => isAtWork(chat) || this.#dependencies.isInTerminal(chat.id)))
-      throw new Error('An agent is still at work in this worktree.');
+    const chatsInside = (): ChatSummary[] =>
+      chats.summaries.filter(({ folder }) => isWithin(worktree.root, folder));
+    const checkIdle = (): void => {
+      if (chatsInside().some((chat) => isAtWork(chat) || isInTerminal(chat.id)))
+        throw new Error('An agent is still at work in this worktree.');
+    };
+    checkIdle();
 
+    let keptBranches: string[] = [];
     if (existsSync(worktree.root)) {
       const [repository, project] = [
-        await this.#dependencies.changes.repositoryOf(id),
+        await changes.repositoryOf(id),
         await snapshots.repository(worktree.project),
       ];
       if (!project) throw new Error(`The worktree’s repository is no longer at ${worktree.project}.`);
-      const unsaved = await unsavedWork(repository, project.root);
-      if (!mayLoseWork && unsaved.files.length + unsaved.commitCount > 0) return unsaved;
-      // This also ends the agents and shells that are in it.
-      for (const { folder } of own) await setTrusted(folder, false);
-      const isOwn = isWithin(await realpath(dirname(worktreesFolder)), worktree.root);
-      await removeWorktree(repository, project, isOwn ? worktree.branch : null);
-      if (isOwn) await rmdir(dirname(worktree.root)).catch(() => {});
+      if (repository.root !== worktree.root) throw new Error(`${worktree.root} is no longer a worktree.`);
+      const toAsk = agreedTo === null && (await unsavedWork(repository, project));
+      if (toAsk) return toAsk;
+
+      checkIdle();
+      const folders = [...new Set(chatsInside().map(({ folder }) => folder))].filter((folder) =>
+        this.#isTrusted(folder),
+      );
+      try {
+        // This ends the agents and shells that are in it, so that nothing is written after the last look.
+        for (const folder of folders) await setTrusted(folder, false);
+        const unsaved = await unsavedWork(repository, project);
+        if (unsaved && unsaved.fingerprint !== agreedTo) return unsaved;
+        const isOwn = isWithin(await realpath(dirname(worktreesFolder)), worktree.root);
+        keptBranches = await removeWorktree(repository, project, isOwn);
+        if (isOwn) await rmdir(dirname(worktree.root)).catch(() => {});
+      } finally {
+        if (existsSync(worktree.root)) for (const folder of folders) await setTrusted(folder, true);
+      }
     }
 
-    for (const chat of own) {
+    const kept = keptBranches.map((name) => ` The branch ${name} is kept.`).join('');
+    for (const chat of chats.summaries.filter((each) => each.worktree?.root === worktree.root)) {
       const { log } = await chats.get(chat.id);
       const notice = {
         level: 'info',
-        text: `The worktree was removed. This chat goes on in ${worktree.project}.`,
+        text: `The worktree was removed.${kept} This chat goes on in ${worktree.project}.`,
       } as const;
       if (log.head.lastTurnID)
         log.record({ type: 'notice', notice, at: Date.now(), turnID: log.head.lastTurnID });
@@ -138,5 +167,9 @@ export class Worktrees {
       ]);
     }
     return null;
+  }
+
+  #isTrusted(folder: string): boolean {
+    return this.#dependencies.preferences.get('trustedFolders').includes(folder);
   }
 }

@@ -2,7 +2,7 @@ import { Menu } from '@base-ui/react/menu';
 import type { SessionID } from '@parley/agent-chat';
 import type { ReactNode } from 'react';
 import { hasCapability } from '../agents/capabilities.ts';
-import { removeWorktree } from '../changes/remove-worktree.ts';
+import { removeWorktree } from '../changes/remove-worktree.tsx';
 import { reportFailure, tell } from '../ipc/tell.ts';
 import { openAsTerminal } from '../terminal/terminal-actions.ts';
 import { deleteChat, startRenaming, toggleArchived, togglePinned } from '../workspace/chat-actions.ts';
