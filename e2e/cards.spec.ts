@@ -48,7 +48,7 @@ test('a file being written shows its progress, then its diff against what was th
   // A large diff starts closed, and opens to its head and tail.
   await parley.button('Wrote README.md +200 −2').click();
   await expect(parley.transcript).toContainText(/line 0.*Show 185 more lines.*line 199/s);
-  await expect(parley.transcript).toContainText('1 file edited');
+  await expect(parley.transcript).toContainText('1 file changed');
   await parley.app.evaluate(
     ({ shell }) => void (shell.showItemInFolder = (path) => (globalThis.revealed = path)),
   );

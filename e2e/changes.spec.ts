@@ -1,4 +1,5 @@
-import { chmodSync, symlinkSync } from 'node:fs';
+import { chmodSync, readdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { filesIn, git, gitState, makeRepository } from './support/repository.ts';
 import { callTool, gate, run, say } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
@@ -120,7 +121,7 @@ test('comments go with the next prompt, a file is reverted, and chosen files are
   await parley.chooseFromMenu('deleteChat');
   await expect(parley.button('Undo')).toHaveCount(2);
   await parley.end();
-  expect(git(scratch, 'for-each-ref refs/parley')).toBe('');
+  expect(readdirSync(join(scratch.data, 'checkpoints'))).toEqual([]);
 });
 
 test('a restore waits for another chat in the folder, and warns of what the user has changed since', async ({
@@ -142,8 +143,11 @@ test('a restore waits for another chat in the folder, and warns of what the user
   await parley.chats.getByRole('button', { name: 'Change things' }).click();
   await parley.button('Edit and go back').click();
   const dialog = parley.page.getByRole('dialog');
-  await expect(parley.page.getByRole('list', { name: 'Files to restore' })).toBeHidden();
-  await dialog.getByRole('checkbox', { name: 'you or another chat may have changed README.md' }).check();
+  const file = dialog.getByRole('checkbox', {
+    name: 'README.md Changed by you or another program, and by the agent',
+  });
+  await expect(file).not.toBeChecked();
+  await file.check();
   await expect(dialog).toContainText('Waiting for the agents in this folder to stop: “Other work”.');
   await expect(parley.button('Go back')).toBeDisabled();
   more.open();
@@ -152,16 +156,11 @@ test('a restore waits for another chat in the folder, and warns of what the user
   expect(git(scratch, 'status --porcelain')).toBe('');
 });
 
-test('outside a repository the pane shows the edits known from tool calls', async ({
-  parley,
-  model,
-  scratch,
-}) => {
+test('outside a repository the pane shows a turn’s changes', async ({ parley, model, scratch }) => {
   model.reply([callTool('Write', { file_path: scratch.path('notes.txt'), content: 'one\n' })]);
   await parley.open();
   await parley.send('Go');
   await parley.button('Allow').click();
-  await parley.button('1 file edited').click();
-  await expect(pane(parley)).toContainText('not a git repository');
+  await parley.button('1 file changed').click();
   await expect(pane(parley).locator('[data-change="+"]')).toHaveText('one');
 });

@@ -75,7 +75,7 @@ for (const agent of TESTED_AGENTS) {
       await parley.button('Allow').click();
       await expect(parley.button('Edited README.md +1 −1')).toBeVisible();
       await expect(parley.transcript.locator('[data-change="-"]')).toHaveAttribute('data-gutter', '3 −');
-      await expect(parley.transcript).toContainText('1 file edited');
+      await expect(parley.transcript).toContainText('1 file changed');
       expect(readFileSync(path, 'utf8')).toBe('# Greeter\n\nSays goodbye.\n');
     });
 

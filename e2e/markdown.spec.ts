@@ -116,7 +116,9 @@ test('a card that opens leaves the row being read where it is, while a reply str
   await expect(parley.transcript.getByText('20', { exact: true }).last()).toBeAttached();
   more.open();
   await expect(parley.status).toContainText('Ready');
-  expect(await topRow(parley)).toEqual(reading);
+  // Rows have fractional heights, and a scroll position is a whole number.
+  const { text, offset } = await topRow(parley);
+  expect([text, Math.abs(offset - reading.offset) <= 1]).toEqual([reading.text, true]);
 
   // Following resumes when the user scrolls back to the end.
   await expect(async () => {

@@ -25,6 +25,8 @@ export const across = (target) =>
   );
 
 /** The library and the search on real files, all on one thread. */
+export const NO_CHECKPOINTS = { warmUp() {}, saw() {}, async beforePrompt() {}, async halt() {} };
+
 export class HistoryRig {
   root = mkdtempSync(join(tmpdir(), 'parley-history-'));
   config = join(this.root, 'config');
@@ -47,7 +49,7 @@ export class HistoryRig {
       useWriter: (work) => work(writer),
       logError,
     });
-    this.chats = new Chats({ journal, isInSight: () => false, eraseFiles: (id) => this.search.erase(id) });
+    this.chats = new Chats({ journal, checkpointsOf: () => NO_CHECKPOINTS, isInSight: () => false, eraseFiles: (id) => this.search.erase(id) });
     await this.chats.restore(this.store.overview());
     this.library = new Library({
       chats: this.chats,

@@ -49,3 +49,17 @@ export const gitState = (scratch: Scratch, at = scratch.project): string[] => [
     at,
   ),
 ];
+
+/** `filesIn`, and every folder's mode. */
+export const treeOf = (folder: string): Record<string, string> => ({
+  ...filesIn(folder),
+  ...Object.fromEntries(
+    execFileSync('find', ['.', '-name', '.git', '-prune', '-o', '-type', 'd', '-print0'], {
+      cwd: folder,
+      encoding: 'utf8',
+    })
+      .split('\0')
+      .filter(Boolean)
+      .map((name) => [`${name}/`, lstatSync(join(folder, name)).mode.toString(8)]),
+  ),
+});

@@ -13,7 +13,9 @@ export function openDataFolder(root: string) {
     runs,
     journal: join(root, 'journal.db'),
     searchIndex: join(root, 'search.db'),
-    shadows: join(root, 'checkpoint-cache'),
+    checkpoints: join(root, 'checkpoints'),
+    /** Left by version 0.1. */
+    oldCheckpointCache: join(root, 'checkpoint-cache'),
     worktrees: join(root, 'worktrees'),
     rawStreams: join(root, 'raw-streams'),
     log: join(root, 'parley.log'),

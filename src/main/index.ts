@@ -88,6 +88,7 @@ function connect(workspace: Workspace, window: AppWindow): void {
   window.once('listening', () =>
     setTimeout(() => {
       workspace.library.scan();
+      workspace.tidyCheckpoints().catch(logError);
       window.on('focus', () => workspace.library.scan());
     }, LAUNCH_MS),
   );

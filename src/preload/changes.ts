@@ -1,34 +1,21 @@
-// What the Changes pane, restores and worktrees exchange with main. Paths are relative to the top of the working tree.
+// What the Changes pane exchanges with main. Paths are relative to the change set's root.
 
 import type { DiffHunk } from '@parley/agent-chat';
-import { FolderSnapshot, ObjectID, TurnID } from '@parley/agent-chat';
+import { TurnID } from '@parley/agent-chat';
 import { z } from 'zod';
+
+const ObjectID = z.string().regex(/^[\da-f]{40,64}$/);
 
 export const Trees = z.object({ from: ObjectID, to: ObjectID });
 export type Trees = z.infer<typeof Trees>;
 
 export const Scope = z.discriminatedUnion('type', [
   z.object({ type: z.literal('turn'), turnID: TurnID }),
-  z.object({ type: z.literal(['chat', 'uncommitted']) }),
+  z.object({ type: z.literal('chat') }),
+  z.object({ type: z.literal('uncommitted') }),
   z.object({ type: z.literal('restore'), at: z.number() }),
 ]);
 export type Scope = z.infer<typeof Scope>;
-
-/** What a restore goes back to: the start of a turn, for all that the chat has changed since, or the start of a scope. */
-export const RestoreTarget = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('beforeTurn'), turnID: TurnID }),
-  z.object({ type: z.literal('scope'), scope: Scope, paths: z.array(z.string()).nullable() }),
-]);
-export type RestoreTarget = z.infer<typeof RestoreTarget>;
-
-export const Restore = z.object({
-  at: z.number(),
-  count: z.number(),
-  before: FolderSnapshot,
-  after: FolderSnapshot,
-  paths: z.array(z.string()),
-});
-export type Restore = z.infer<typeof Restore>;
 
 const Operation = z.object({
   name: z.enum(['merge', 'rebase', 'cherry-pick', 'revert', 'am']),
@@ -81,22 +68,6 @@ export interface ChangeSet {
   readonly trees: Trees | null;
   /** Only for uncommitted work. */
   readonly head?: HeadState;
-  readonly isRepository: boolean;
   readonly skipped: readonly string[];
-  readonly restores: readonly Pick<Restore, 'at' | 'count'>[];
-}
-
-export interface RestorePreview {
-  readonly root: string;
-  /** `status` is what the restore would do. A file that `isContested` has also been changed outside the turns that are undone. */
-  readonly files: readonly {
-    readonly path: string;
-    readonly status: FileStatus;
-    readonly isContested: boolean;
-  }[];
-  readonly skipped: readonly string[];
-  /** There has been a commit or a change of branch since, which a restore does not undo. */
-  readonly hasHeadMoved: boolean;
-  /** The titles of other chats that have worked in the folder since. */
-  readonly otherChats: readonly string[];
+  readonly restores: readonly { readonly at: number; readonly count: number }[];
 }

@@ -1,6 +1,5 @@
 import { AgentInput, TurnID } from '@parley/agent-chat';
 import { z } from 'zod';
-import { Restore } from './changes.ts';
 
 const CommentDraft = z.object({
   file: z.string(),
@@ -28,10 +27,6 @@ export const ChatView = z
     isCostAlertDismissed: z.boolean(),
     /** The failed MCP servers that the user has already been told of. */
     dismissedServers: z.string(),
-    /** The latest restores of files, each of which can be undone. */
-    restores: z.array(Restore).readonly(),
-    /** The git folders that hold the chat's snapshots, which go when it does. */
-    repositories: z.array(z.string()).readonly(),
   })
   .partial();
 export type ChatView = z.infer<typeof ChatView>;

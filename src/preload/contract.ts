@@ -17,17 +17,11 @@ import {
 } from '@parley/agent-chat';
 import type { AgentProfile } from '@parley/agent-chat/agents';
 import { z } from 'zod';
-import {
-  type ChangeSet,
-  CommitRequest,
-  type RestorePreview,
-  RestoreTarget,
-  Scope,
-  Trees,
-} from './changes.ts';
+import { type ChangeSet, CommitRequest, Scope, Trees } from './changes.ts';
 import { ChatView } from './chat-view.ts';
 import type { CommandID } from './commands.ts';
 import type { FindResult, OutlineEntry, SearchPage } from './found.ts';
+import { RestoreChoice, type Restored, type RestorePreview, RestoreTarget } from './restore.ts';
 import { Settings } from './settings.ts';
 import type { TerminalID } from './terminal.ts';
 import { RemoveWorktree, type UnsavedWork } from './worktrees.ts';
@@ -70,7 +64,7 @@ export const REQUESTS = {
   attach: chat.extend({ at: z.enum(['position', 'start', 'end']).or(z.object({ turnID: TurnID })) }),
   detach: chat,
   loadTurns: chat.extend({ turnID: TurnID, side: z.enum(['earlier', 'later']), cut: z.number().nullable() }),
-  saveView: chat.extend({ view: ChatView.omit({ restores: true, repositories: true }) }),
+  saveView: chat.extend({ view: ChatView }),
   startAgent: chat,
   send: prompt,
   steer: prompt,
@@ -118,10 +112,11 @@ export const REQUESTS = {
   /** With no trees, the file's uncommitted changes. */
   fileDiff: chat.extend({ trees: Trees.nullable(), paths: z.array(z.string()).nonempty() }),
   previewRestore: chat.extend({ target: RestoreTarget }),
-  restore: chat.extend({ target: RestoreTarget, paths: z.array(z.string()) }),
+  restore: chat.extend({ target: RestoreTarget, choice: RestoreChoice }),
   commit: chat.extend(CommitRequest.shape),
   stopFolder: chat,
-  rewind: chat.extend({ turnID: TurnID }),
+  /** With no choice, the files are left alone. */
+  goBack: chat.extend({ turnID: TurnID, rewinds: z.boolean(), choice: RestoreChoice.nullable() }),
   fork: chat.extend({ turnID: TurnID }),
   worktreeOffer: chat,
   addWorktree: chat.extend({
@@ -168,11 +163,10 @@ interface Results {
   changes: JSONOf<ChangeSet>;
   fileDiff: JSONOf<DiffHunk[]>;
   previewRestore: RestorePreview | null;
-  /** `left` holds the files that could not be restored. */
-  restore: { at: number; left: string[] };
+  restore: Restored;
   commit: string;
-  /** A brief for an agent that cannot go back by itself. */
-  rewind: string | null;
+  /** `brief` is for an agent that cannot go back by itself. */
+  goBack: { restored: Restored | null; brief: string | null };
   worktreeOffer: { path: string; isChosen: boolean }[] | null;
   /** What would be lost, if nothing was removed. */
   removeWorktree: UnsavedWork | null;

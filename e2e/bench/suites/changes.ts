@@ -1,8 +1,7 @@
+import { randomBytes } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { findRepository } from '../../../src/main/git/repository.ts';
-import { Shadow } from '../../../src/main/git/shadow.ts';
+import { CheckpointRig } from '../../support/checkpoint-rig.ts';
 import { git, makeRepository } from '../../support/repository.ts';
 import { aimAt, responseTime, worstFrame } from '../support/probes.ts';
 import type { Report } from '../support/report.ts';
@@ -23,9 +22,13 @@ async function snapshots(report: Report, writer: Writer, { scratch }: Session): 
   for (let file = 0; file < FILES; file++) scratch.write(pathOf(file), writer.code(10));
   makeRepository(scratch, { commits: false });
   git(scratch, 'add -A && git -c gc.auto=0 commit -qm First && git gc -q');
-  const shadow = new Shadow(await findRepository(scratch.project, scratch.env), join(scratch.root, 'shadow'));
-  const snapshot = (): Promise<number> => timeOf(() => shadow.snapshot('refs/parley/bench'));
+  scratch.write('.gitignore', '.env\nnode_modules\n');
+  for (const path of ['.env', 'node_modules/a/index.js']) scratch.write(path, '');
+  const rig = new CheckpointRig(scratch);
+  const stored = await rig.stores.open(scratch.project);
+  const snapshot = (): Promise<number> => timeOf(() => stored.scan());
   const cold = await snapshot();
+  await stored.store.packer.settled;
 
   const { status, unchanged, changed } = await report.medians(async () => {
     for (let edit = 0; edit < 5; edit++)
@@ -41,6 +44,22 @@ async function snapshots(report: Report, writer: Writer, { scratch }: Session): 
   report.figure('A snapshot of 50,000 files: the first', cold, 'ms');
   report.ratio('The same: with nothing changed', unchanged, 'ms', ['git status', status], 2);
   report.ratio('The same: with five files changed', changed, 'ms', ['git status', status], 2);
+  await rig.close();
+}
+
+async function growth(report: Report, { scratch }: Session): Promise<void> {
+  const content = randomBytes(5 * 2 ** 20);
+  scratch.write('model.bin', content);
+  const rig = new CheckpointRig(scratch);
+  const chat = await rig.newChat();
+  for (let turn = 0; turn < 100; turn++) {
+    randomBytes(4096).copy(content, turn * 50_000);
+    await chat.turn(() => chat.write('model.bin', content));
+  }
+  await rig.stores.use(scratch.project, ({ store }) => store.packer.settled);
+  const kilobytes = Number.parseInt(await rig.shell('du -sk checkpoints', scratch.data));
+  report.limit('The store after 100 turns that each change 4 KB of 5 MiB', kilobytes / 1000, 'MB', 30);
+  await rig.close();
 }
 
 async function largeDiff(writer: Writer, session: Session) {
@@ -85,6 +104,7 @@ async function largeDiff(writer: Writer, session: Session) {
 export async function changes(report: Report): Promise<void> {
   const writer = new Writer(report.seed);
   await inSession((session) => snapshots(report, writer, session));
+  await inSession((session) => growth(report, session));
   const { pane, open, split, frame } = await report.medians(() =>
     inSession((session) => largeDiff(writer, session)),
   );

@@ -28,6 +28,10 @@ export interface AgentRun {
   readonly terminal: Pick<PtyTerminal, 'exit' | 'noteProcesses' | 'hasDetachedProcesses'>;
 }
 
+export interface RunHooks extends Required<Pick<SessionEnvironment, 'beforeTool'>> {
+  readonly tap: Tap;
+}
+
 /** Hears of a session before its process starts. */
 type Claim = (sessionID: string, chatID: SessionID) => Promise<void>;
 
@@ -70,7 +74,7 @@ export class Launcher {
   async prepare(
     summary: ChatSummary,
     head: ChatHead,
-    tap: Tap,
+    { tap, beforeTool }: RunHooks,
     knownPrompts: readonly string[] | null,
   ): Promise<AgentRun> {
     const { id, agentKind } = summary;
@@ -87,7 +91,7 @@ export class Launcher {
         : [tap],
     );
     return {
-      session: createDialogueSessionFactory(ENVIRONMENT, options)(id, terminal, agentKind),
+      session: createDialogueSessionFactory({ ...ENVIRONMENT, beforeTool }, options)(id, terminal, agentKind),
       terminal,
     };
   }

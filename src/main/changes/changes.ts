@@ -1,55 +1,36 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import type { DiffHunk, FolderSnapshot, SessionID, TurnID } from '@parley/agent-chat';
-import { AgentError } from '@parley/agent-chat';
-import type { Restore, RestoreTarget, Scope, Trees } from '../../preload/changes.ts';
-import type { ChangedFile, ChangeSet, RestorePreview } from '../../preload/changes.ts';
-import type { ChatSummary } from '../../preload/contract.ts';
-import { shareFiles } from '../../preload/folders.ts';
-import { isAtWork } from '../../preload/needs-user.ts';
+import { relative } from 'node:path';
+import type { DiffHunk, SessionID, TurnID } from '@parley/agent-chat';
+import type { ChangedFile, ChangeSet, Scope, Trees } from '../../preload/changes.ts';
+import type { Environment } from '../agents/environment.ts';
 import type { Chats } from '../chats/chats.ts';
-import { entriesBetween, filesBetween, hunksOfFile, realChanges, type TreeEntryChange } from '../git/diff.ts';
-import { isAmong } from '../git/paths.ts';
-import { refsOf } from '../git/refs.ts';
-import { headOf, type Repository } from '../git/repository.ts';
-import { applyChanges, ignoredIn } from '../git/restore.ts';
-import type { Shadow } from '../git/shadow.ts';
-import { changesToRevert } from '../git/uncommitted.ts';
+import {
+  type Checkpoint,
+  idsOf,
+  idsOfChanges,
+  readCheckpoints,
+  type StoredRestore,
+} from '../checkpoints/checkpoint.ts';
+import { isFolder, type PathChange } from '../checkpoints/file-state.ts';
+import { netChanges } from '../checkpoints/net-changes.ts';
+import type { StoredFolder, Stores } from '../checkpoints/stores.ts';
+import { findRepository, type Repository } from '../git/repository.ts';
+import type { CheckpointRange } from '../journal/checkpoints.ts';
 import type { Journal } from '../journal/journal.ts';
-import { authorshipOf } from './authorship.ts';
-import type { Snapshots } from './snapshots.ts';
+import { describeChanges, hunksOfChange } from './stored-diff.ts';
 
 const MAX_RESTORES = 50;
 
 export interface ChangesDependencies {
   readonly chats: Chats;
   readonly journal: Journal;
-  readonly snapshots: Snapshots;
+  readonly stores: Stores;
+  readonly environment: () => Promise<Environment>;
+  /** Resolves once the chat's checkpoints from an earlier version have been moved over. */
+  readonly migrated: (id: SessionID) => Promise<void>;
   readonly knownEdits: (id: SessionID, turnID: TurnID | null) => Promise<ChangedFile[]>;
-  readonly isInTerminal: (id: SessionID) => boolean;
 }
 
-/** The two ends of a scope. With no `to`, it runs until now. */
-interface Span {
-  readonly from: FolderSnapshot;
-  readonly to: FolderSnapshot | undefined;
-  readonly since: number;
-}
-
-interface Plan {
-  readonly changes: TreeEntryChange[];
-  readonly contested: ReadonlySet<string>;
-  readonly skipped: string[];
-  readonly since: number;
-  /** Null for the last commit, whose files go through the user's filters. */
-  readonly target: FolderSnapshot | null;
-}
-
-/** A file that is to come back, yet is there, has come to be ignored, and nobody has seen what became of it. */
-const hiddenAmong = ({ root }: Repository, changes: readonly TreeEntryChange[]): string[] =>
-  changes.flatMap(({ path, status }) => (status === 'added' && existsSync(join(root, path)) ? path : []));
-
-/** What has changed in a chat's folder, and the way back. */
+/** What a chat's checkpoints say has changed. */
 export class Changes {
   readonly #dependencies: ChangesDependencies;
 
@@ -57,217 +38,102 @@ export class Changes {
     this.#dependencies = dependencies;
   }
 
-  async list(id: SessionID, scope: Scope): Promise<ChangeSet> {
-    const { snapshots, knownEdits } = this.#dependencies;
-    const folder = await this.#folderOf(id);
-    const restores = await this.restores(id);
-    const span = await this.#spanOf(id, scope);
-    const listed = await snapshots.use(folder, id, async (shadow): Promise<ChangeSet | null> => {
-      const { repository } = shadow;
-      if (!span) return null;
-      const end = span.to ?? (await shadow.snapshot(refsOf(id)));
-      const trees = { from: span.from.tree, to: end.tree };
-      const skipped = [...new Set([...end.skipped, ...span.from.skipped])];
-      const files = await realChanges(repository, await filesBetween(repository.git, trees), skipped);
-      return { root: repository.root, files, trees, isRepository: true, skipped, restores };
+  list(id: SessionID, scope: Scope): Promise<ChangeSet> {
+    return this.inStore(id, async (stored) => {
+      const root = stored.folder;
+      const restores = await this.restores(id);
+      const changes = await this.changesIn(id, scope, stored);
+      if (!changes) {
+        const files = await this.#dependencies.knownEdits(id, scope.type === 'turn' ? scope.turnID : null);
+        return { root, files, trees: null, skipped: [], restores };
+      }
+      const skipped = changes
+        .filter(({ from, to }) => from.kind === 'unsaved' || to.kind === 'unsaved')
+        .map(({ path, from, to }) => relative(root, path) + (isFolder(from) || isFolder(to) ? '/' : ''));
+      return { root, ...(await describeChanges(stored, changes)), skipped: skipped.sort(), restores };
     });
-    if (listed) return listed;
-    const files = await knownEdits(id, scope.type === 'turn' ? scope.turnID : null);
-    return {
-      root: folder,
-      files,
-      trees: null,
-      isRepository: (await snapshots.repository(folder)) !== null,
-      skipped: [],
-      restores,
-    };
   }
 
   async restores(id: SessionID): Promise<ChangeSet['restores']> {
     return (await this.#restoresOf(id)).map(({ at, count }) => ({ at, count }));
   }
 
-  async hunks(id: SessionID, trees: Trees, paths: readonly string[]): Promise<DiffHunk[]> {
-    return hunksOfFile((await this.repositoryOf(id)).git, trees, paths);
+  hunks(id: SessionID, trees: Trees, paths: readonly string[]): Promise<DiffHunk[]> {
+    return this.inStore(id, ({ store }) => hunksOfChange(store, trees, paths));
   }
 
   async repositoryOf(id: SessionID): Promise<Repository> {
-    const repository = await this.#dependencies.snapshots.repository(await this.#folderOf(id));
+    const repository = await findRepository(await this.#folderOf(id), await this.#dependencies.environment());
     if (!repository) throw new Error('This folder is not in a git repository.');
     return repository;
   }
 
-  /** Null where there is no checkpoint to go back to. */
-  async preview(id: SessionID, target: RestoreTarget): Promise<RestorePreview | null> {
-    return this.#dependencies.snapshots.use(await this.#folderOf(id), id, async (shadow) => {
-      const plan = await this.#plan(id, target, shadow);
-      if (!plan) return null;
-      const others = this.#neighboursOf(id).filter(
-        (chat) =>
-          chat.id !== id &&
-          chat.title !== null &&
-          !chat.isArchived &&
-          (isAtWork(chat) || chat.updatedAt > plan.since),
-      );
-      return {
-        root: shadow.repository.root,
-        files: plan.changes.map(({ path, status }) => ({
-          path,
-          status,
-          isContested: plan.contested.has(path),
-        })),
-        skipped: plan.skipped,
-        hasHeadMoved: plan.target !== null && plan.target.head !== (await headOf(shadow.repository)),
-        otherChats: others.map(({ title }) => title ?? ''),
-      };
-    });
+  async inStore<Result>(id: SessionID, work: (stored: StoredFolder) => Promise<Result>): Promise<Result> {
+    const { stores, migrated } = this.#dependencies;
+    const folder = await this.#folderOf(id);
+    await migrated(id);
+    return stores.use(folder, work);
   }
 
-  /** Changes only `paths`, which the user has seen in a preview. Resolves to the restore's time, by which it is undone. */
-  async restore(
-    id: SessionID,
-    target: RestoreTarget,
-    paths: readonly string[],
-  ): Promise<{ at: number; left: string[] }> {
-    const { snapshots, chats, isInTerminal } = this.#dependencies;
-    const done = await snapshots.use(await this.#folderOf(id), id, async (shadow) => {
-      const working = this.#neighboursOf(id).find((chat) => isAtWork(chat) || isInTerminal(chat.id));
-      if (working) throw new Error(`“${working.title ?? 'New chat'}” is still at work in this folder.`);
-      const plan = await this.#plan(id, target, shadow);
-      if (!plan) return null;
-
-      // A file that is in the way may be an ignored one, which only this snapshot would hold.
-      const seen = new Set(paths);
-      const before = await shadow.snapshot(
-        refsOf(id),
-        plan.changes.flatMap(({ path }) => (seen.has(path) ? path : [])),
-      );
-      const changes = plan.changes.filter(({ path }) => seen.has(path) && !before.skipped.includes(path));
-      const [at, earlier] = [Date.now(), (await this.#restoresOf(id)).slice(1 - MAX_RESTORES)];
-      const save = (after: FolderSnapshot, count: number): Promise<void> =>
-        chats.saveView(id, {
-          restores: [...earlier, { at, count, before, after, paths: changes.map(({ path }) => path) }],
-        });
-
-      // The way back is stored before any file changes.
-      await save(before, changes.length);
-      if (chats.storageError) throw new AgentError(chats.storageError);
-      const left = await applyChanges(
-        shadow.repository,
-        plan.target ? shadow.git : shadow.repository.git,
-        changes,
-        plan.target?.modes ?? before.modes,
-      );
-      await save(
-        await shadow.snapshot(
-          refsOf(id),
-          changes.map(({ path }) => path).filter((path) => !left.includes(path)),
-        ),
-        changes.length - left.length,
-      );
-      return { at, left: [...left, ...before.skipped.filter((path) => seen.has(path))] };
-    });
-    if (!done) throw new Error('There is no checkpoint to go back to.');
-    return done;
-  }
-
-  async #plan(id: SessionID, target: RestoreTarget, shadow: Shadow): Promise<Plan | null> {
-    const { repository } = shadow;
-
-    const undone =
-      target.type === 'scope' && target.scope.type === 'restore'
-        ? await this.#restoreAt(id, target.scope.at)
-        : undefined;
-    const now = await shadow.snapshot(refsOf(id), undone?.paths);
-
-    if (target.type === 'scope' && target.scope.type === 'uncommitted') {
-      const changes = await changesToRevert(repository, target.paths);
-      return {
-        changes,
-        contested: new Set(hiddenAmong(repository, changes)),
-        skipped: [],
-        since: Infinity,
-        target: null,
-      };
-    }
-
-    const span = await this.#spanOf(
-      id,
-      target.type === 'scope' ? target.scope : { type: 'turn', turnID: target.turnID },
-    );
-    if (span?.from.folder !== now.folder) return null;
-    const { during, contested } =
-      target.type === 'scope'
-        ? {
-            during: new Set(target.paths ?? undone?.paths),
-            contested: new Set(
-              (await entriesBetween(repository, { from: (span.to ?? now).tree, to: now.tree })).map(
-                ({ path }) => path,
-              ),
-            ),
-          }
-        : await authorshipOf(
-            repository,
-            await this.#dependencies.journal.checkpoints(id, { from: target.turnID }),
-            await this.#restoresOf(id),
-            now,
-          );
-
-    const all = (await entriesBetween(repository, { from: now.tree, to: span.from.tree })).filter(
-      ({ path }) => during.has(path),
-    );
-    const deleted = all.flatMap(({ path, status }) => (status === 'deleted' ? path : []));
-    const unseen = undone ? [] : await ignoredIn(shadow, span.from.tree, deleted);
-    const skipped = [...new Set([...span.from.skipped, ...now.skipped, ...unseen])];
-
-    return {
-      changes: all.filter(({ path }) => !isAmong(skipped, path)),
-      contested: new Set([...contested, ...hiddenAmong(repository, all)]),
-      skipped,
-      since: span.since,
-      target: span.from,
-    };
-  }
-
-  async #spanOf(id: SessionID, scope: Scope): Promise<Span | null> {
-    const { journal, chats } = this.#dependencies;
+  /** Null where the scope has no checkpoints, or no longer has them. */
+  async changesIn(id: SessionID, scope: Scope, stored: StoredFolder): Promise<PathChange[] | null> {
+    if (scope.type === 'restore') return this.#changesOfRestore(id, scope.at, stored);
     if (scope.type === 'uncommitted') return null;
-    if (scope.type === 'restore') {
-      const restore = await this.#restoreAt(id, scope.at);
-      return restore ? { from: restore.before, to: restore.after, since: restore.at } : null;
+    if (scope.type === 'chat') {
+      const all = await this.checkpointsUpToNow(id, 'all', stored);
+      return all && netChanges(stored, all);
     }
-    const folder = chats.summary(id)?.folder;
-    const checkpoints = await journal.checkpoints(
-      id,
-      scope.type === 'turn' ? { only: scope.turnID } : { firstIn: folder ?? '' },
-    );
-    const first = checkpoints.findLast(({ when }) => when === 'before');
-    const last = checkpoints.find(
-      ({ when, snapshot }) => when === 'after' && snapshot.folder === first?.snapshot.folder,
-    );
-    return first ? { from: first.snapshot, to: last?.snapshot, since: first.at } : null;
+    const range = { only: scope.turnID };
+    const ofTurn = await readCheckpoints(this.#dependencies.journal, id, range, stored.folder);
+    const isOver = ofTurn.some(isEnd);
+    const all = isOver ? await whole(ofTurn, stored) : await this.checkpointsUpToNow(id, range, stored);
+    return all && netChanges(stored, all.slice(0, all.findLastIndex(isEnd) + 1 || undefined));
   }
 
-  async #restoresOf(id: SessionID): Promise<readonly Restore[]> {
-    return (await this.#dependencies.journal.view(id)).restores ?? [];
+  /** Null if the range had no checkpoint before this call, or has lost some to the budget. */
+  async checkpointsUpToNow(
+    id: SessionID,
+    range: CheckpointRange,
+    stored: StoredFolder,
+  ): Promise<Checkpoint[] | null> {
+    const { chats, journal } = this.#dependencies;
+    const { checkpoints } = await chats.get(id);
+    await checkpoints.settled;
+    const earlier = await readCheckpoints(journal, id, range, stored.folder);
+    if (earlier.every((each) => each.type === 'folder' && each.when === 'between')) return null;
+    // Where the folder as a whole has no checkpoints, each edited file is looked at by itself.
+    if (earlier.some(({ type }) => type === 'folder')) await checkpoints.update();
+    return whole(await readCheckpoints(journal, id, range, stored.folder), stored);
   }
 
-  async #restoreAt(id: SessionID, at: number): Promise<Restore | undefined> {
-    return (await this.#restoresOf(id)).find((restore) => restore.at === at);
+  async #changesOfRestore(
+    id: SessionID,
+    at: number,
+    { folder, store }: StoredFolder,
+  ): Promise<PathChange[] | null> {
+    const restore = (await this.#restoresOf(id)).find((each) => each.at === at && each.folder === folder);
+    if (!restore || !(await store.hasAll([restore.changes]))) return null;
+    const changes = JSON.parse(await store.readText(restore.changes)) as PathChange[];
+    return (await store.hasAll(idsOfChanges(changes))) ? changes : null;
   }
 
-  #neighboursOf(id: SessionID): ChatSummary[] {
-    const { chats } = this.#dependencies;
-    const own = chats.summary(id);
-    return chats.summaries.filter((chat) => own && shareFiles(own, chat));
+  async #restoresOf(id: SessionID): Promise<StoredRestore[]> {
+    const { journal, migrated } = this.#dependencies;
+    await migrated(id);
+    return (await journal.restores(id, MAX_RESTORES)).map((json) => JSON.parse(json) as StoredRestore);
   }
 
-  /** Once the folder is known to be trusted, and its checkpoints are stored. */
+  /** Once the folder is known to be trusted. */
   async #folderOf(id: SessionID): Promise<string> {
     const chat = await this.#dependencies.chats.get(id);
     chat.checkCanRun();
-    await chat.checkpoints.settled;
     await chat.log.flush();
     return chat.log.summary.folder;
   }
+}
+
+const isEnd = (checkpoint: Checkpoint): boolean => checkpoint.type === 'folder' && checkpoint.when === 'end';
+
+async function whole(checkpoints: Checkpoint[], { store }: StoredFolder): Promise<Checkpoint[] | null> {
+  return (await store.hasAll(checkpoints.flatMap(idsOf))) ? checkpoints : null;
 }

@@ -15,19 +15,18 @@ import {
   type EventBody,
 } from '@parley/agent-chat';
 import { agentOfKind } from '@parley/agent-chat/agents';
-import type { AgentRun } from '../agents/launcher.ts';
-import type { Tap } from '../terminal/pty-terminal.ts';
+import type { AgentRun, RunHooks } from '../agents/launcher.ts';
 import { Traffic } from '../terminal/traffic.ts';
 import { ChatAgent } from './chat-agent.ts';
 import type { ChatLog } from './chat-log.ts';
-import { type CheckpointSource, TurnCheckpoints } from './turn-checkpoints.ts';
+import type { TurnCheckpoints } from './turn-checkpoints.ts';
 
 export interface ChatDependencies {
-  prepare(log: ChatLog, tap: Tap): Promise<AgentRun>;
+  prepare(log: ChatLog, hooks: RunHooks): Promise<AgentRun>;
   sessionNamed(sessionID: AgentSessionID, chatID: SessionID): void;
   agentExited(): void;
   agentMoved(chatID: SessionID, path: string): void;
-  readonly checkpoints: CheckpointSource;
+  checkpointsOf(log: ChatLog): TurnCheckpoints;
   /** Whether the agent's own terminal UI has the chat's session. */
   isInTerminal(id: SessionID): boolean;
   isTrusted(folder: string): boolean;
@@ -52,9 +51,7 @@ export class Chat {
   constructor(log: ChatLog, dependencies: ChatDependencies) {
     this.log = log;
     this.#dependencies = dependencies;
-    this.checkpoints = new TurnCheckpoints(log, dependencies.checkpoints, (folder) =>
-      dependencies.isTrusted(folder),
-    );
+    this.checkpoints = dependencies.checkpointsOf(log);
     this.agent = new ChatAgent({
       log,
       saw: (event) => {
@@ -63,7 +60,10 @@ export class Chat {
       },
       prepare: () => {
         this.#checkOwnsSession();
-        return dependencies.prepare(log, this.traffic.tap());
+        return dependencies.prepare(log, {
+          tap: this.traffic.tap(),
+          beforeTool: (tool) => this.checkpoints.tools.beforeTool(tool),
+        });
       },
       sessionNamed: (id) => dependencies.sessionNamed(id, log.summary.id),
       exited: () => dependencies.agentExited(),
@@ -85,7 +85,6 @@ export class Chat {
     if (this.#commands.isRepeat(commandID)) return;
     const isNext = this.#isFree && !isQueueMoving(this.log.head);
     if (isNext) this.#checkCanSend();
-    if (isNext && this.agent.session && !this.checkpoints.applies) return this.#deliver(null, input);
 
     // Through the queue even when the wait is only for the agent or a checkpoint, so that it is on disk meanwhile.
     this.#record({ type: 'messageQueued', message: { id: commandID, input, isSteering: false } });
@@ -135,7 +134,10 @@ export class Chat {
 
   async approve(id: ApprovalID, decision: ApprovalDecision): Promise<void> {
     const request = this.log.head.approvals.find((approval) => approval.id === id);
-    if (request) await this.agent.session?.approve(request, decision);
+    if (!request) return;
+    // The user may have changed files while the request waited.
+    if (decision.type !== 'deny') await this.checkpoints.tools.beforeAllowing(request);
+    await this.agent.session?.approve(request, decision);
   }
 
   async configure(options: ChatOptions): Promise<void> {
@@ -164,7 +166,7 @@ export class Chat {
   async halt(ending: 'interrupted' | AssistantError | null): Promise<void> {
     this.#pauseQueue();
     await this.agent.end(ending);
-    await this.checkpoints.settled;
+    await this.checkpoints.halt();
     await this.log.flush();
   }
 
@@ -199,18 +201,18 @@ export class Chat {
     return error;
   }
 
-  async #deliver(queuedID: string | null, input: readonly AgentInput[]): Promise<void> {
+  async #deliver(queuedID: string, input: readonly AgentInput[]): Promise<void> {
     this.#isDelivering = true;
     try {
       const stopCount = this.#stopCount;
       if (!this.agent.session) await this.agent.start();
-      if (queuedID !== null) await this.checkpoints.refresh();
+      await this.checkpoints.beforePrompt();
       const session = this.agent.session ?? (await this.agent.start());
       // The user may have stopped it, or taken it back, meanwhile.
-      if (queuedID !== null && (this.#stopCount !== stopCount || !this.#isQueued(queuedID))) return;
+      if (this.#stopCount !== stopCount || !this.#isQueued(queuedID)) return;
       await session.send(...input);
       this.#isLimitWaived = false;
-      if (queuedID !== null) this.dequeue(queuedID);
+      this.dequeue(queuedID);
     } finally {
       // By then the session's own events have opened the turn, which holds the rest of the queue.
       setImmediate(() => {

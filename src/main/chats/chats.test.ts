@@ -10,6 +10,7 @@ import {
 } from '@parley/agent-chat/testing';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { fixtureEvents } from '../../../e2e/support/fixtures.ts';
+import { NO_CHECKPOINTS } from '../../../e2e/support/history-rig.ts';
 import { UNDO_DELETE_MS } from '../../preload/undo.ts';
 import { Database } from '../journal/database.ts';
 import { JournalStore } from '../journal/store.ts';
@@ -82,7 +83,7 @@ async function setUp({ database = new Database(':memory:'), ...overrides } = {})
     isInTerminal: () => false,
     sessionNamed() {},
     agentExited() {},
-    checkpoints: { applies: () => false, take: async () => null },
+    checkpointsOf: () => NO_CHECKPOINTS,
     async prepare({ head }) {
       const session = Object.assign(new FakeSession(), { resumed: head.sessionInit?.agentSessionID });
       world.adjust(session);

@@ -1,13 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { app } from 'electron';
 import { isAtWork } from '../../preload/needs-user.ts';
 import { dismissGuardian } from '../terminal/guardian.ts';
 import { endChildren } from '../terminal/run-child.ts';
 import type { AppWindow } from '../window/app-window.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-
-/** Shutting down may run git, to erase a deleted chat. It may also be waiting for a child that hangs. */
-const CHILD_PATIENCE_MS = 1000;
 
 async function confirmQuit(window: AppWindow, working: number): Promise<boolean> {
   const response = await window.ask({
@@ -38,9 +34,7 @@ export function manageQuitting(
   async function end(): Promise<void> {
     if (phase === 'ending' || phase === 'ended') return;
     phase = 'ending';
-    const shuttingDown = workspace.shutDown().catch(logError);
-    await Promise.race([shuttingDown, sleep(CHILD_PATIENCE_MS)]);
-    await Promise.all([endChildren(), shuttingDown]);
+    await Promise.all([workspace.shutDown().catch(logError), endChildren()]);
     await dismissGuardian();
     phase = 'ended';
     app.quit();

@@ -70,7 +70,7 @@ async function commitOnly(
     await commitIndex(git, message, ['-c', 'maintenance.auto=false']);
     return tree;
   });
-  const byHooks = await entriesBetween({ ...repository, prefix: '' }, { from: intended, to: 'HEAD' });
+  const byHooks = await entriesBetween(repository.git, { from: intended, to: 'HEAD' });
   if (byHooks.length === 0) return;
   await repository
     .git(['reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul'], {

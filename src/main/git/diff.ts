@@ -1,12 +1,8 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import type { DiffHunk, FolderSnapshot } from '@parley/agent-chat';
+import type { DiffHunk } from '@parley/agent-chat';
 import { hunksOfPatch } from '@parley/agent-chat';
 import type { Trees } from '../../preload/changes.ts';
 import type { ChangedFile, FileStatus } from '../../preload/changes.ts';
-import { type Git, joinPaths, literalPath, whichIgnored } from './git.ts';
-import { isAmong } from './paths.ts';
-import type { Repository } from './repository.ts';
+import { type Git, joinPaths, literalPath } from './git.ts';
 
 const MAX_DIFF_CHARACTERS = 16 * 2 ** 20;
 const STATUSES: Record<string, FileStatus> = { A: 'added', D: 'deleted', R: 'renamed' };
@@ -17,6 +13,7 @@ export interface TreeEntryChange {
   readonly status: FileStatus;
   readonly oldMode: string;
   readonly mode: string;
+  readonly oldObjectID: string;
   readonly objectID: string;
 }
 
@@ -27,10 +24,12 @@ export function readRaw(fields: string[]): TreeEntryChange[] {
   const changes: TreeEntryChange[] = [];
   let at = 0;
   while (fields[at]?.startsWith(':')) {
-    const [oldMode = '', mode = '', , objectID = '', letter = ''] = (fields[at++] ?? '').slice(1).split(' ');
+    const [oldMode = '', mode = '', oldObjectID = '', objectID = '', letter = ''] = (fields[at++] ?? '')
+      .slice(1)
+      .split(' ');
     const status = STATUSES[letter.charAt(0)] ?? 'modified';
     const oldPath = status === 'renamed' ? (fields[at++] ?? null) : null;
-    changes.push({ path: fields[at++] ?? '', oldPath, status, oldMode, mode, objectID });
+    changes.push({ path: fields[at++] ?? '', oldPath, status, oldMode, mode, oldObjectID, objectID });
   }
   fields.splice(0, at);
   return changes;
@@ -53,16 +52,15 @@ const diffTree = (git: Git, { from, to }: Trees, options: string[], paths: strin
     { env: { GIT_DIFF_OPTS: '' } },
   );
 
-const rawDiff = async (
-  { git, prefix }: Repository,
+/** A renamed file counts as one that went and one that came, unless `options` says otherwise. */
+export async function entriesBetween(
+  git: Git,
   trees: Trees,
   ...options: string[]
-): Promise<TreeEntryChange[]> =>
-  readRaw((await diffTree(git, trees, ['-z', '--raw', ...options], prefix ? [prefix] : [])).split('\0'));
-
-/** A renamed file counts as one that went and one that came. */
-export async function entriesBetween(repository: Repository, trees: Trees): Promise<TreeEntryChange[]> {
-  return trees.from === trees.to ? [] : rawDiff(repository, trees);
+): Promise<TreeEntryChange[]> {
+  return trees.from === trees.to
+    ? []
+    : readRaw((await diffTree(git, trees, ['-z', '--raw', ...options])).split('\0'));
 }
 
 export async function filesBetween(git: Git, trees: Trees): Promise<ChangedFile[]> {
@@ -80,34 +78,6 @@ export async function filesBetween(git: Git, trees: Trees): Promise<ChangedFile[
       ...(modeChanged && { modes: [oldMode, mode] as const }),
     };
   });
-}
-
-/** Less the files that are missing from a snapshot only because it left them out, or because they have come to be ignored. */
-export async function realChanges<Change extends { path: string; status: FileStatus }>(
-  { git, root }: Repository,
-  changes: readonly Change[],
-  skipped: readonly string[],
-): Promise<Change[]> {
-  const stillThere = changes.filter(
-    ({ path, status }) => status === 'deleted' && existsSync(join(root, path)),
-  );
-  const ignored = new Set(
-    await whichIgnored(
-      git,
-      stillThere.map(({ path }) => path),
-    ),
-  );
-  return changes.filter(({ path }) => !ignored.has(path) && !isAmong(skipped, path));
-}
-
-export async function countFiles(
-  repository: Repository,
-  before: FolderSnapshot,
-  after: FolderSnapshot,
-): Promise<number> {
-  if (before.tree === after.tree) return 0;
-  const changes = await rawDiff(repository, { from: before.tree, to: after.tree }, '--find-renames');
-  return (await realChanges(repository, changes, [...before.skipped, ...after.skipped])).length;
 }
 
 export async function hunksOfFile(git: Git, trees: Trees, paths: readonly string[]): Promise<DiffHunk[]> {

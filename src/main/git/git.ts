@@ -59,12 +59,3 @@ export const joinPaths = (paths: Iterable<string>): string =>
 export const literalPath = (path: string): string => `:(top,literal)${path}`;
 
 export const SUBMODULE_MODE = '160000';
-
-export async function whichIgnored(git: Git, paths: readonly string[], env?: Environment): Promise<string[]> {
-  if (paths.length === 0) return [];
-  // This command takes no literal paths, but a leading dot keeps a colon from being read as magic.
-  const input = joinPaths(paths.map((path) => `./${path}`));
-  return splitPaths(
-    await git(['check-ignore', '--no-index', '-z', '--stdin'], { env, input, mayFind: true }),
-  ).map((path) => path.slice(2));
-}

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { DiffHunk } from '@parley/agent-chat';
 import { type ChangedFile, type ChangeSet, pathsOf, type Trees } from '../../preload/changes.ts';
-import { entriesBetween, filesBetween, hunksOfFile, type TreeEntryChange } from './diff.ts';
+import { filesBetween, hunksOfFile } from './diff.ts';
 import type { Git } from './git.ts';
 import { baseOf, type Repository, withIndexCopy } from './repository.ts';
 import { stage, unstageOthers } from './staging.ts';
@@ -59,7 +59,6 @@ export function listUncommitted(userRepository: Repository): Promise<Omit<Change
         (a, b) => Number(b.isConflicted) - Number(a.isConflicted) || (a.path < b.path ? -1 : 1),
       ),
       trees: null,
-      isRepository: true,
       skipped: [
         ...skipped.map(({ path }) => path),
         ...dirtySubmodules.flatMap((path) => (path.startsWith(prefix) ? `${path}/` : [])),
@@ -78,19 +77,6 @@ export function uncommittedHunks(userRepository: Repository, paths: readonly str
     if (wanted.some(({ size }) => size > MAX_FILE_BYTES))
       throw new Error('This file is over the limit of 20 MiB for a diff.');
     return hunksOfFile(repository.git, await treesOf(repository, head.commit, wanted), paths);
-  });
-}
-
-/** What would take these paths, or all, back to the last commit. */
-export function changesToRevert(
-  userRepository: Repository,
-  paths: readonly string[] | null,
-): Promise<TreeEntryChange[]> {
-  return withoutWriting(userRepository, async (repository) => {
-    const { head, entries } = await readStatus(repository);
-    const wanted = entries.filter(({ path }) => paths?.includes(path) ?? true);
-    const { from, to } = await treesOf(repository, head.commit, wanted);
-    return entriesBetween(repository, { from: to, to: from });
   });
 }
 

@@ -18,7 +18,8 @@ import type { Handlers } from './serve.ts';
 const PROMPTS_REMEMBERED = 200;
 
 export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Handlers, 'revealData'> {
-  const { chats, screens, terminals, search, changes, uncommitted, branching, worktrees } = workspace;
+  const { chats, screens, terminals, search, changes, restores, uncommitted, branching, worktrees } =
+    workspace;
   const withChat =
     <Payload extends { chatID: SessionID }, Result>(
       act: (chat: Chat, payload: Payload) => Result | Promise<Result>,
@@ -158,8 +159,8 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
     },
     fileDiff: async ({ chatID, trees, paths }) =>
       JSON.stringify(await (trees ? changes.hunks(chatID, trees, paths) : uncommitted.hunks(chatID, paths))),
-    previewRestore: ({ chatID, target }) => changes.preview(chatID, target),
-    restore: ({ chatID, target, paths }) => changes.restore(chatID, target, paths),
+    previewRestore: ({ chatID, target }) => restores.preview(chatID, target),
+    restore: ({ chatID, target, choice }) => restores.restore(chatID, target, choice),
     commit: ({ chatID, ...request }) => uncommitted.commit(chatID, request),
     stopFolder: withChat(async ({ log }) => {
       await screens.end(
@@ -169,7 +170,7 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
       );
       await chats.haltWhere((chat) => isAtWork(chat) && shareFiles(log.summary, chat), null);
     }),
-    rewind: ({ chatID, turnID }) => branching.rewind(chatID, turnID),
+    goBack: ({ chatID, ...asked }) => restores.goBack(chatID, asked),
     fork: async ({ chatID, turnID }) => workspace.reveal(await branching.fork(chatID, turnID)),
     worktreeOffer: ({ chatID }) => worktrees.offer(chatID),
     addWorktree: ({ chatID, branch, copied }) =>

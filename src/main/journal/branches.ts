@@ -1,39 +1,4 @@
-// What checkpoints read from the journal, and the copying of turns to another chat.
-
-import type { EventOf } from '@parley/agent-chat';
 import type { Database } from './database.ts';
-
-export type Checkpoint = Pick<EventOf<'checkpoint'>, 'when' | 'snapshot' | 'at' | 'turnID' | 'onlyEdited'>;
-
-/** Those that came in a file are packed, and so are never taken for this machine's. */
-const IS_CHECKPOINT = `json LIKE '{"type":"checkpoint"%'`;
-
-/** In the order that they were taken, rewound turns included. */
-export function readCheckpoints(
-  database: Database,
-  chat: number,
-  firstTurn: number,
-  lastTurn: number,
-): Checkpoint[] {
-  return database
-    .all<{ json: string }>(
-      `SELECT json FROM events WHERE chat = ? AND turn BETWEEN ? AND ? AND ${IS_CHECKPOINT} ORDER BY turn, rowid`,
-      chat,
-      firstTurn,
-      lastTurn,
-    )
-    .map(({ json }) => JSON.parse(json) as Checkpoint);
-}
-
-export function firstCheckpoint(database: Database, chat: number, folder: string): Checkpoint[] {
-  return database
-    .all<{ json: string }>(
-      `SELECT json FROM events WHERE chat = ? AND ${IS_CHECKPOINT} AND json ->> '$.snapshot.folder' = ? ORDER BY turn, rowid LIMIT 1`,
-      chat,
-      folder,
-    )
-    .map(({ json }) => JSON.parse(json) as Checkpoint);
-}
 
 /** Into a chat that is still empty. Events keep their numbers, by which their packs are found. */
 export function copyTurns(
@@ -65,6 +30,14 @@ export function copyTurns(
   );
   database.run(
     'INSERT INTO bodies SELECT ?2, tool_call_id, text, path FROM bodies WHERE chat = ?1 ORDER BY rowid',
+    from,
+    to,
+  );
+  database.run(
+    `INSERT INTO checkpoints SELECT ?2, copy.key, json FROM turns AS copy
+     CROSS JOIN turns AS original ON original.chat = ?1 AND original.id = copy.id
+     CROSS JOIN checkpoints ON checkpoints.chat = ?1 AND turn = original.key
+     WHERE copy.chat = ?2 ORDER BY checkpoints.rowid`,
     from,
     to,
   );

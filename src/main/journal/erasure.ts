@@ -14,6 +14,7 @@ export function eraseChat(database: Database, chat: number): void {
   database.transaction(() => {
     // Appended rows have never moved, and an update of the same length moves nothing either.
     database.run(`UPDATE events SET ${blanked('json')} WHERE chat = ?`, chat);
+    database.run(`UPDATE checkpoints SET ${blanked('json')} WHERE chat = ?`, chat);
     database.run(`UPDATE bodies SET ${blanked('text')}, ${blanked('path')} WHERE chat = ?`, chat);
 
     database.run('UPDATE packs SET data = zeroblob(length(data)) WHERE chat = ?', chat);
@@ -37,7 +38,8 @@ export function reclaimSpace(database: Database): void {
     `SELECT total(size) FILTER (WHERE ${ERASED}) AS erased, total(size) AS whole FROM turns`,
   );
   if (!sizes || sizes.erased <= sizes.whole * RECLAIM_FRACTION) return;
-  for (const table of ['events', 'packs', 'bodies']) database.exec(`DELETE FROM ${table} WHERE ${ERASED}`);
+  for (const table of ['events', 'packs', 'bodies', 'checkpoints'])
+    database.exec(`DELETE FROM ${table} WHERE ${ERASED}`);
   database.exec('VACUUM');
   database.transaction(() =>
     database.exec(`DELETE FROM turns WHERE ${ERASED}; DELETE FROM chats WHERE state = 'erased'`),

@@ -87,4 +87,9 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (chat, id)
   ) STRICT, WITHOUT ROWID;
   `,
+  `
+  -- What each checkpoint holds and who changed it. A row with no turn is a restore. Only ever appended to.
+  CREATE TABLE checkpoints (chat INTEGER NOT NULL, turn INTEGER, json TEXT NOT NULL) STRICT;
+  CREATE INDEX checkpoints_by_turn ON checkpoints (chat, turn);
+  `,
 ];

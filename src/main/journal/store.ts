@@ -4,11 +4,25 @@ import type { ChatView } from '../../preload/chat-view.ts';
 import type { ChatSummary, JSONOf, Payload, Snapshot, StoredPage } from '../../preload/contract.ts';
 import type { OutlineEntry } from '../../preload/found.ts';
 import type { Batch, Body } from './batch.ts';
-import { type Checkpoint, copyTurns, firstCheckpoint, readCheckpoints } from './branches.ts';
+import { copyTurns } from './branches.ts';
+import {
+  addCheckpoint,
+  type CheckpointRange,
+  type CheckpointRow,
+  readCheckpoints,
+  readRestores,
+} from './checkpoints.ts';
 import type { Database } from './database.ts';
 import { eraseChat, reclaimSpace } from './erasure.ts';
 import { END, followBranch, PAGE_SIZE, pageBefore, pageFrom } from './pages.ts';
 import { ChatReader, readBody } from './reader.ts';
+import {
+  addMigrated,
+  chatsToMigrate,
+  finishMigration,
+  readReleasedCheckpoints,
+  type ReleasedCheckpoints,
+} from './released-checkpoints.ts';
 import {
   claimSession,
   progressField,
@@ -212,15 +226,35 @@ export class JournalStore {
     );
   }
 
-  /** Those of one turn, those from a turn on, or the first that was taken in a folder. */
-  checkpoints(
-    chatID: string,
-    which: { only: TurnID } | { from: TurnID } | { firstIn: string },
-  ): Checkpoint[] {
+  addCheckpoint(chatID: string, turnID: TurnID | null, json: string): void {
+    addCheckpoint(this.#database, this.#chat(chatID).key, turnID, json);
+  }
+
+  checkpoints(chatID: string, range: CheckpointRange): CheckpointRow[] {
     const { key } = this.#chat(chatID);
-    if ('firstIn' in which) return firstCheckpoint(this.#database, key, which.firstIn);
-    const first = this.#turnKey(key, 'only' in which ? which.only : which.from);
-    return readCheckpoints(this.#database, key, first, 'only' in which ? first : END);
+    if (range === 'all') return readCheckpoints(this.#database, key, 0, END);
+    const first = this.#turnKey(key, 'only' in range ? range.only : range.from);
+    return readCheckpoints(this.#database, key, first, 'only' in range ? first : END);
+  }
+
+  restores(chatID: string, limit: number): string[] {
+    return readRestores(this.#database, this.#chat(chatID).key, limit);
+  }
+
+  chatsToMigrate(): SessionID[] {
+    return chatsToMigrate(this.#database);
+  }
+
+  releasedCheckpoints(chatID: string): ReleasedCheckpoints | null {
+    return readReleasedCheckpoints(this.#database, this.#chat(chatID).key);
+  }
+
+  addMigrated(chatID: string, rows: Parameters<typeof addMigrated>[2]): void {
+    addMigrated(this.#database, this.#chat(chatID).key, rows);
+  }
+
+  finishMigration(chatID: string): void {
+    finishMigration(this.#database, this.#chat(chatID).key);
   }
 
   turnPoint(chatID: string, turnID: TurnID): TurnPoint {

@@ -4,9 +4,9 @@ import type { SessionID, SessionInitInfo, TurnID } from '@parley/agent-chat';
 import { AgentError, closingEvents, EMPTY_HEAD, type EventBody } from '@parley/agent-chat';
 import { agentOfKind } from '@parley/agent-chat/agents';
 import type { ChatSummary } from '../../preload/contract.ts';
-import type { Snapshots } from '../changes/snapshots.ts';
 import type { Chat } from '../chats/chat.ts';
 import type { Chats } from '../chats/chats.ts';
+import type { Stores } from '../checkpoints/stores.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { TurnRange } from '../journal/store.ts';
 import type { TurnPoint } from '../journal/turn-point.ts';
@@ -17,7 +17,8 @@ export interface BranchingDependencies {
   readonly chats: Chats;
   readonly journal: Journal;
   readonly library: Library;
-  readonly snapshots: Snapshots;
+  readonly stores: Stores;
+  readonly migrated: (id: SessionID) => Promise<void>;
   readonly brief: (id: SessionID, lastTurnID: TurnID) => Promise<string>;
   readonly logError: (error: unknown) => void;
   readonly isInTerminal: (id: SessionID) => boolean;
@@ -38,10 +39,6 @@ export class Branching {
   constructor(dependencies: BranchingDependencies) {
     this.#dependencies = dependencies;
     this.#forkPoints = new ForkPoints(dependencies.journal, dependencies.library);
-  }
-
-  async rewind(id: SessionID, turnID: TurnID): Promise<string | null> {
-    return (await this.prepareRewind(id, turnID))();
   }
 
   /**
@@ -78,7 +75,7 @@ export class Branching {
   async fork(id: SessionID, turnID: TurnID): Promise<SessionID> {
     const { chats, library } = this.#dependencies;
     const source = await chats.get(id);
-    await source.checkpoints.settled;
+    await source.checkpoints.catchUp();
     await library.catchUp(id, {});
     await source.log.flush();
     const kept = await this.#after(source.log.summary, turnID);
@@ -129,7 +126,8 @@ export class Branching {
     turns: TurnRange,
     fields: Partial<ChatSummary> & Pick<ChatSummary, 'title'>,
   ): Promise<Chat> {
-    const { chats, snapshots } = this.#dependencies;
+    const { chats, stores, migrated } = this.#dependencies;
+    await migrated(id);
     const { head } = (await chats.get(id)).log;
     // A mode is never inherited.
     const { permissionMode: _mode, isBehind: _isBehind, ...configuration } = head.configuration;
@@ -147,7 +145,7 @@ export class Branching {
         },
       },
     );
-    await snapshots.copy(id, copyID);
+    await stores.copyChat(id, copyID);
     return chats.get(copyID);
   }
 

@@ -7,18 +7,24 @@ import { agentOfKind, AGENTS } from '@parley/agent-chat/agents';
 import type { ChatSummary, ExportFormat, Push, Workspace as WorkspaceState } from '../../preload/contract.ts';
 import type { OutlineEntry } from '../../preload/found.ts';
 import type { Settings } from '../../preload/settings.ts';
+import type { Environment } from '../agents/environment.ts';
 import { checkAgentSettings, Launcher } from '../agents/launcher.ts';
 import { Changes } from '../changes/changes.ts';
-import { Snapshots } from '../changes/snapshots.ts';
 import { UncommittedWork } from '../changes/uncommitted-work.ts';
 import { Chats } from '../chats/chats.ts';
+import { TurnCheckpoints } from '../chats/turn-checkpoints.ts';
+import { Actions } from '../checkpoints/actions.ts';
+import { Migration } from '../checkpoints/migration.ts';
+import { Stores } from '../checkpoints/stores.ts';
 import type { DataFolder } from '../data-folder.ts';
 import { describeFile } from '../files/describe-file.ts';
+import { remove } from '../files/folders.ts';
 import { realFolder } from '../files/real-folder.ts';
 import { findRepository } from '../git/repository.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { LibraryService } from '../library/library-service.ts';
 import type { Library } from '../library/library.ts';
+import { Restores } from '../restore/restores.ts';
 import type { Search } from '../search/search.ts';
 import { ShellCommands } from '../shell/shell-commands.ts';
 import { Screens } from '../terminal/screens.ts';
@@ -50,12 +56,15 @@ export class Workspace {
   readonly library: Library;
   readonly search: Search;
   readonly changes: Changes;
+  readonly restores: Restores;
   readonly uncommitted: UncommittedWork;
   readonly branching: Branching;
   readonly worktrees: Worktrees;
   readonly preferences: Preferences;
   readonly journal: Journal;
   readonly #dependencies: WorkspaceDependencies;
+  readonly #stores: Stores;
+  readonly #migration: Migration;
   /** The part of the state that is only pushed, kept for a page that loads later. */
   #background: Pick<WorkspaceState, 'importProgress' | 'indexProgress' | 'indexVersion'> = {
     importProgress: null,
@@ -91,14 +100,17 @@ export class Workspace {
       .on('changed', (terminals) => this.#changed({ terminals }))
       .on('output', (id, data, isWhole) => push({ type: 'terminalOutput', id, data, isWhole }));
     this.shellCommands = new ShellCommands(folders.runs);
-    const snapshots = new Snapshots(folders.shadows, () => this.launcher.environment(), journal);
+    const environment = (): Promise<Environment> => this.launcher.environment();
+    const stores = (this.#stores = new Stores({ path: folders.checkpoints, environment, logError }));
+    const migration = (this.#migration = new Migration({ journal, stores, environment, logError }));
+    const actions = new Actions();
     const isInTerminal = (id: SessionID): boolean => this.screens.has(`agent/${id}`);
     const isTrusted = (folder: string): boolean => preferences.get('trustedFolders').includes(folder);
     this.chats = new Chats({
       journal,
-      checkpoints: snapshots,
+      checkpointsOf: (log) => new TurnCheckpoints(log, { stores, actions, journal, environment, isTrusted }),
       agentMoved: (id, path) => void this.worktrees.follow(id, path).catch(logError),
-      prepare: async (log, tap) => {
+      prepare: async (log, hooks) => {
         await this.library.catchUp(log.summary.id, { isOver: true, isBeforeStart: true });
         const outline = log.head.configuration.isBehind
           ? await log.flush().then(() => journal.outline(log.summary.id))
@@ -106,7 +118,7 @@ export class Workspace {
         const knownPrompts =
           outline === null ? null : (JSON.parse(outline) as OutlineEntry[]).map(({ text }) => text);
         return this.library.withForkSource(log, folders.runs, (head) =>
-          this.launcher.prepare(log.summary, head, tap, knownPrompts),
+          this.launcher.prepare(log.summary, head, hooks, knownPrompts),
         );
       },
       sessionNamed: (sessionID, chatID) => void this.library.claim(sessionID, chatID).catch(logError),
@@ -117,8 +129,9 @@ export class Workspace {
       isInSight: (id) => this.isInSight(id),
       eraseFiles: async (id, folder) => {
         // A repository that cannot be written to must not keep the chat's text from being erased.
-        await snapshots.erase(id).catch(logError);
-        if (!this.chats.summaries.some((chat) => chat.folder === folder)) await snapshots.forget(folder);
+        await migration.discard(id).catch(logError);
+        await stores.eraseChat(id);
+        if (!this.chats.summaries.some((chat) => chat.folder === folder)) await stores.forgetFolder(folder);
         await Promise.all([
           rm(join(folders.rawStreams, id), { recursive: true, force: true }),
           this.search.erase(id),
@@ -145,7 +158,8 @@ export class Workspace {
       toast,
     });
     [this.library, this.search] = [library, search];
-    const shared = { chats: this.chats, journal, snapshots, isInTerminal };
+    const migrated = (id: SessionID): Promise<void> => migration.of(id);
+    const shared = { migrated, chats: this.chats, journal, stores, environment, isInTerminal };
     this.changes = new Changes({
       ...shared,
       knownEdits: (id, turnID) =>
@@ -161,8 +175,14 @@ export class Workspace {
       brief: (id, turnID) => this.brief(id, turnID),
       logError,
     });
+    this.restores = new Restores({
+      ...shared,
+      changes: this.changes,
+      prepareRewind: (id, turnID) => this.branching.prepareRewind(id, turnID),
+    });
     this.worktrees = new Worktrees({
       ...shared,
+      repositoryAt: async (folder) => findRepository(folder, await environment()),
       changes: this.changes,
       branching: this.branching,
       preferences,
@@ -248,6 +268,13 @@ export class Workspace {
     return this.#readChat(id, (service, summary) => service.export(summary, format, path));
   }
 
+  /** For when the launch is over. */
+  async tidyCheckpoints(): Promise<void> {
+    await this.#migration.ofAll();
+    await remove(this.#dependencies.folders.oldCheckpointCache);
+    this.#stores.tidySoon();
+  }
+
   /** For a window that has gone, or is loading anew. */
   detachAll(): void {
     this.chats.detachAll();
@@ -256,6 +283,7 @@ export class Workspace {
 
   async shutDown(): Promise<void> {
     this.search.close();
+    this.#stores.close();
     await Promise.all([
       this.library.close(),
       this.screens.endAll(),

@@ -8,10 +8,10 @@ import type { ChatSummary, Result } from '../../preload/contract.ts';
 import { isWithin, projectOf } from '../../preload/folders.ts';
 import { isAtWork } from '../../preload/needs-user.ts';
 import type { Changes } from '../changes/changes.ts';
-import type { Snapshots } from '../changes/snapshots.ts';
 import type { Chats } from '../chats/chats.ts';
+import type { Stores } from '../checkpoints/stores.ts';
 import { splitPaths } from '../git/git.ts';
-import { headOf } from '../git/repository.ts';
+import { headOf, type Repository } from '../git/repository.ts';
 import { unsavedWork } from '../git/worktree/unsaved-work.ts';
 import { addWorktree, ignoredFiles, removeWorktree } from '../git/worktrees.ts';
 import type { Branching } from './branching.ts';
@@ -23,7 +23,8 @@ export interface WorktreesDependencies {
   readonly changes: Changes;
   readonly branching: Branching;
   readonly isInTerminal: (id: SessionID) => boolean;
-  readonly snapshots: Snapshots;
+  readonly stores: Stores;
+  readonly repositoryAt: (folder: string) => Promise<Repository | null>;
   readonly preferences: Preferences;
   readonly worktreesFolder: string;
   readonly setTrusted: (folder: string, isTrusted: boolean) => Promise<void>;
@@ -41,9 +42,9 @@ export class Worktrees {
 
   /** Call it once the chats are loaded. */
   watchBranches(): void {
-    const { chats, snapshots } = this.#dependencies;
+    const { chats, repositoryAt } = this.#dependencies;
     new WorktreeBranches(chats, async (folder) =>
-      this.#isTrusted(folder) ? snapshots.repository(folder) : null,
+      this.#isTrusted(folder) ? repositoryAt(folder) : null,
     ).start();
   }
 
@@ -85,10 +86,10 @@ export class Worktrees {
 
   /** Moves a chat to where its agent says that it works, if that is another working tree of the same repository. */
   async follow(id: SessionID, reported: string): Promise<void> {
-    const { chats, snapshots, setTrusted } = this.#dependencies;
+    const { chats, repositoryAt, setTrusted } = this.#dependencies;
     const { log, checkpoints } = await chats.get(id);
     const project = projectOf(log.summary);
-    const home = await snapshots.repository(project);
+    const home = await repositoryAt(project);
     if (!home) return;
     // Git runs in the folder that the agent names only once the trusted repository has vouched for it.
     const roots = splitPaths(await home.git(['worktree', 'list', '--porcelain', '-z'])).flatMap(
@@ -98,7 +99,7 @@ export class Worktrees {
     const root = roots.filter((each) => isWithin(each, real)).sort((a, b) => b.length - a.length)[0];
     if (!root || root === (log.summary.worktree?.root ?? home.root)) return;
 
-    const there = root === home.root ? null : await snapshots.repository(real);
+    const there = root === home.root ? null : await repositoryAt(real);
     if (there) await setTrusted(real, true);
     const stored = log.changeSummary(
       there
@@ -111,7 +112,7 @@ export class Worktrees {
 
   /** Removes nothing if that would lose work that the user has not agreed to lose, and says what that is. */
   async remove({ chatID: id, agreedTo }: RemoveWorktree): Promise<UnsavedWork | null> {
-    const { chats, changes, snapshots, setTrusted, branching, isInTerminal, worktreesFolder } =
+    const { chats, changes, stores, repositoryAt, setTrusted, branching, isInTerminal, worktreesFolder } =
       this.#dependencies;
     const worktree = chats.summary(id)?.worktree;
     if (!worktree) throw new Error('This chat has no worktree.');
@@ -127,7 +128,7 @@ export class Worktrees {
     if (existsSync(worktree.root)) {
       const [repository, project] = [
         await changes.repositoryOf(id),
-        await snapshots.repository(worktree.project),
+        await repositoryAt(worktree.project),
       ];
       if (!project) throw new Error(`The worktree’s repository is no longer at ${worktree.project}.`);
       if (repository.root !== worktree.root) throw new Error(`${worktree.root} is no longer a worktree.`);
@@ -162,7 +163,7 @@ export class Worktrees {
         log.record({ type: 'notice', notice, at: Date.now(), turnID: log.head.lastTurnID });
       await branching.carryOver(chat.id);
       await Promise.all([
-        snapshots.forget(chat.folder),
+        stores.forgetFolder(chat.folder),
         log.changeSummary({ folder: worktree.project, worktree: undefined }),
       ]);
     }

@@ -16,9 +16,9 @@ import { Review } from './review.tsx';
 
 type Choice = [label: string, scope: Scope | null];
 
-function captionOf(scope: Scope, { trees, head, isRepository }: ChangeSet): string {
+function captionOf(scope: Scope, { trees, head }: ChangeSet): string {
   if (!trees && !head)
-    return `${isRepository ? 'There is no checkpoint for this' : 'This folder is not a git repository'}, so these are only the edits known from tool calls.`;
+    return `${scope.type === 'uncommitted' ? 'This folder is not a git repository' : 'There is no checkpoint for this'}, so these are only the edits known from tool calls.`;
   return {
     turn: 'All that changed in the folder during the turn, whoever changed it.',
     chat: 'All that has changed in the folder since this chat began, whoever changed it.',
@@ -96,7 +96,7 @@ export default function ChangesPane(): ReactNode {
             <p>
               {captionOf(scope, changes)}
               {changes.skipped.length > 0 &&
-                ` Left out, as too large, unreadable or a repository of its own: ${nameSome(changes.skipped)}.`}
+                ` Not shown, as ${changes.head ? 'too large, unreadable or a repository of its own' : 'ignored or too large'}: ${nameSome(changes.skipped)}.`}
             </p>
             {scope.type === 'restore' && <Button onClick={() => askToUndo(scope.at)}>Undo…</Button>}
           </div>

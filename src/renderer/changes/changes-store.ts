@@ -1,10 +1,8 @@
-import type { SessionID } from '@parley/agent-chat';
 import { create } from 'zustand';
-import type { RestoreTarget, Scope } from '../../preload/changes.ts';
-import type { RestorePreview } from '../../preload/changes.ts';
+import type { Scope } from '../../preload/changes.ts';
+import type { Restored, RestoreTarget } from '../../preload/restore.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
-import { request } from '../ipc/bridge.ts';
-import { countOf, relativeTo } from '../ui/format.ts';
+import { countOf, nameSome, relativeTo } from '../ui/format.ts';
 import { showToast } from '../ui/toasts.tsx';
 import { showChat, useWorkspace } from '../workspace/store.ts';
 
@@ -41,24 +39,19 @@ export const askToUndo = (at: number): void =>
     },
   });
 
-export async function restoreFiles(
-  chatID: SessionID,
-  target: RestoreTarget,
-  { files }: RestorePreview,
-): Promise<void> {
-  const { at, left } = await request('restore', {
-    chatID,
-    target,
-    paths: files.map(({ path }) => path),
-  }).finally(refreshChanges);
-  const trouble = left.length > 0 ? ` Left alone, since that could not be undone: ${left.join(', ')}.` : '';
+/** `expected` are the files that were ticked in the dialog. */
+export function reportRestore(chat: OpenChat, { at, paths }: Restored, expected: readonly string[]): void {
+  const left = [...new Set(expected).difference(new Set(paths))].map((path) => relativeTo(chat.folder, path));
+  const trouble = left.length > 0 ? ` Skipped, because they changed meanwhile: ${nameSome(left)}.` : '';
   function undo(): void {
-    showChat(chatID);
+    showChat(chat.id);
     askToUndo(at);
   }
+  refreshChanges();
+  if (paths.length + left.length === 0) return;
   showToast({
-    text: `Restored ${countOf(files.length - left.length, 'file')}.${trouble}`,
-    action: { label: 'Undo', run: undo },
+    text: `Restored ${countOf(paths.length, 'file')}.${trouble}`,
+    ...(paths.length > 0 && { action: { label: 'Undo', run: undo } }),
   });
 }
 
@@ -67,8 +60,8 @@ useWorkspace.subscribe(({ shownChatID }, before) => {
 });
 
 /** The agent would otherwise go on believing that its edits stand. */
-export function noteRestore(chat: OpenChat, { root, files }: RestorePreview): void {
-  const paths = files.slice(0, MAX_NOTED).map(({ path }) => relativeTo(chat.folder, `${root}/${path}`));
+export function noteRestore(chat: OpenChat, { paths: files }: Restored): void {
+  const paths = files.slice(0, MAX_NOTED).map((path) => relativeTo(chat.folder, path));
   const text = `I restored ${countOf(files.length, 'file')} to another version:\n${paths.join('\n')}${files.length > MAX_NOTED ? '\n…' : ''}`;
-  if (chat.store.getState().lastTurnID) chat.attach({ type: 'text', text });
+  if (files.length > 0 && chat.store.getState().lastTurnID) chat.attach({ type: 'text', text });
 }

@@ -1,86 +1,69 @@
-import type { SessionID } from '@parley/agent-chat';
 import { Hourglass, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useShallow } from 'zustand/shallow';
-import type { RestoreTarget } from '../../preload/changes.ts';
-import type { RestorePreview } from '../../preload/changes.ts';
-import { shareFiles } from '../../preload/folders.ts';
-import { isAtWork } from '../../preload/needs-user.ts';
+import { type CustomContainerComponentProps, Virtualizer } from 'virtua';
+import type { RestoreFile } from '../../preload/restore.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { revealInvisible } from '../code/invisible.ts';
 import { tell } from '../ipc/tell.ts';
-import { type Answer, useAnswer } from '../ipc/use-answer.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { countOf, nameSome, relativeTo } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
-import { titleOf } from '../workspace/chat-order.ts';
-import { useWorkspace } from '../workspace/store.ts';
-import styles from './changes.module.css';
+import styles from './restore.module.css';
+import type { Restoring } from './use-restore.ts';
 
-const EFFECTS = { added: 'Bring back', modified: 'Revert', renamed: 'Revert', deleted: 'Delete' };
-const MAX_LISTED = 200;
+const EFFECTS = { bringBack: 'Bring back', revert: 'Revert', delete: 'Delete', permissions: 'Reset mode' };
+const ROW_HEIGHT = 24;
+const MAX_ROWS = 8.5;
+const MAX_UNRESTORABLE = 200;
 
-/** What a restore would do, asked again whenever an agent in the folder starts or stops. `working` must stop first. */
-export function useRestorePreview(
-  chatID: SessionID,
-  target: RestoreTarget,
-): Answer<RestorePreview | null> & { working: string[] } {
-  const working = useWorkspace(
-    useShallow(({ chats, terminals }) => {
-      const own = chats.find(({ id }) => id === chatID);
-      return chats
-        .filter(
-          (chat) =>
-            own && shareFiles(own, chat) && (isAtWork(chat) || terminals.includes(`agent/${chat.id}`)),
-        )
-        .map(titleOf);
-    }),
-  );
-  return { ...useAnswer('previewRestore', { chatID, target }, working.join()), working };
-}
+const nameOf = (folder: string, { path, isFolder }: Pick<RestoreFile, 'path' | 'isFolder'>): string =>
+  `${revealInvisible(path === folder ? '.' : relativeTo(folder, path))}${isFolder ? '/' : ''}`;
 
 export function RestorePreviewView({
   chat,
-  preview: { root, files, skipped, otherChats, hasHeadMoved },
-  working,
+  restoring,
+  stopsOwnAgent = false,
 }: {
   chat: OpenChat;
-  preview: RestorePreview;
-  working: readonly string[];
+  restoring: Restoring;
+  stopsOwnAgent?: boolean;
 }): ReactNode {
-  const contested = files.filter(({ isContested }) => isContested);
-  const ordered = [...contested, ...files.filter(({ isContested }) => !isContested)];
-  const quoted = (titles: readonly string[]): string => nameSome(titles.map((title) => `“${title}”`));
+  const { preview, working, isOnlyOwnWorking } = restoring;
+  if (!preview) return null;
+  const { unrestorable, unwatched, isIncomplete, hasHeadMoved } = preview;
+  const folders = unwatched.map((path) => nameOf(chat.folder, { path, isFolder: true }));
 
   return (
     <div className={styles.preview}>
-      {files.length > 0 && (
-        <ul aria-label="Files to restore" tabIndex={0}>
-          {ordered.slice(0, MAX_LISTED).map(({ path, status, isContested }) => (
-            <li key={path}>
-              <small>{EFFECTS[status]}</small>{' '}
-              <span className={layout.truncated}>
-                {revealInvisible(relativeTo(chat.folder, `${root}/${path}`))}
-              </span>{' '}
-              {isContested && <em>maybe not the agent’s doing</em>}
-            </li>
-          ))}
-          {files.length > MAX_LISTED && <li>and {countOf(files.length - MAX_LISTED, 'more file')}</li>}
-        </ul>
-      )}
-      {files.length > 0 && (contested.length > 0 || otherChats.length > 0 || hasHeadMoved) && (
+      <FileList folder={chat.folder} files={preview.files} restoring={restoring} />
+      {(unrestorable.length > 0 || isIncomplete) && (
         <Banner icon={TriangleAlert} tone="warning">
-          <p>
-            {contested.length > 0 &&
-              `You or another chat may have changed ${contested.length === 1 ? 'one of these files' : `${contested.length} of these files`} too, and those changes would go as well. `}
-            {otherChats.length > 0 && `${quoted(otherChats)} also worked in this folder since. `}
-            {hasHeadMoved && 'The repository is on another commit now, and stays there. '} A restore can be
-            undone.
-          </p>
+          {isIncomplete && (
+            <p>This turn began without a checkpoint, so some of its changes may be missing here.</p>
+          )}
+          {unrestorable.length > 0 && (
+            <>
+              <p>These cannot be restored:</p>
+              <ul className={styles.unrestorable} aria-label="Cannot be restored" tabIndex={0}>
+                {unrestorable.slice(0, MAX_UNRESTORABLE).map((file) => (
+                  <li key={file.path}>
+                    <span className={layout.truncated}>{nameOf(chat.folder, file)}</span>{' '}
+                    <small className={layout.truncated}>{revealInvisible(file.reason)}</small>
+                  </li>
+                ))}
+                {unrestorable.length > MAX_UNRESTORABLE && (
+                  <li>and {countOf(unrestorable.length - MAX_UNRESTORABLE, 'more file')}</li>
+                )}
+              </ul>
+            </>
+          )}
         </Banner>
       )}
-      {skipped.length > 0 && <p>Not in the checkpoint, and left alone: {nameSome(skipped)}.</p>}
+      {folders.length > 0 && (
+        <p>Checkpoints do not look inside {nameSome(folders)}. What commands changed there stays.</p>
+      )}
+      {hasHeadMoved && <p>The repository stays on the commit and branch that it is on now.</p>}
       {working.length > 0 && (
         <Banner
           icon={Hourglass}
@@ -88,9 +71,68 @@ export function RestorePreviewView({
           role="status"
           actions={<Button onClick={() => tell('stopFolder', { chatID: chat.id })}>Stop them now</Button>}
         >
-          <p>Waiting for the agents in this folder to stop: {quoted(working)}.</p>
+          <p>
+            Waiting for the agents in this folder to stop: {nameSome(working.map((title) => `“${title}”`))}.
+            {stopsOwnAgent &&
+              isOnlyOwnWorking &&
+              ' Going back stops this one, and restores what it has changed by then.'}
+          </p>
         </Banner>
       )}
     </div>
   );
 }
+
+function FileList({
+  folder,
+  files,
+  restoring: { ticked, tick },
+}: {
+  folder: string;
+  files: readonly RestoreFile[];
+  restoring: Restoring;
+}): ReactNode {
+  if (files.length === 0) return null;
+  const doubtful = files.filter(({ isTicked }) => !isTicked);
+  const areAllTicked = doubtful.every(({ path }) => ticked.has(path));
+
+  return (
+    <>
+      <div className={styles.files} style={{ height: Math.min(files.length, MAX_ROWS) * ROW_HEIGHT }}>
+        <Virtualizer
+          data={[...doubtful, ...files.filter(({ isTicked }) => isTicked)]}
+          itemSize={ROW_HEIGHT}
+          as={List}
+          item="li"
+        >
+          {(file) => (
+            <label key={file.path} style={{ height: ROW_HEIGHT }} data-doubtful={!file.isTicked}>
+              <input
+                type="checkbox"
+                checked={ticked.has(file.path)}
+                onChange={({ target }) => tick([file], target.checked)}
+              />
+              <span>{EFFECTS[file.effect]}</span>{' '}
+              <span className={layout.truncated} title={file.path}>
+                {nameOf(folder, file)}
+              </span>{' '}
+              <small className={layout.truncated} title={file.reason}>
+                {revealInvisible(file.reason)}
+              </small>
+            </label>
+          )}
+        </Virtualizer>
+      </div>
+      {doubtful.length > 1 && (
+        <label>
+          <input type="checkbox" checked={areAllTicked} onChange={() => tick(doubtful, !areAllTicked)} /> Also
+          those that may be someone else’s work or an only copy
+        </label>
+      )}
+    </>
+  );
+}
+
+const List = (props: CustomContainerComponentProps): ReactNode => (
+  <ul aria-label="Files to restore" {...props} />
+);

@@ -5,7 +5,6 @@ import { useStore } from 'zustand';
 import { BRIEF_OPENING } from '../../preload/brief.ts';
 import { hasCapability } from '../agents/capabilities.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
-import { revealInvisible } from '../code/invisible.ts';
 import { focusComposer } from '../composer/focus.ts';
 import { isSendKey } from '../composer/send-key.ts';
 import { request } from '../ipc/bridge.ts';
@@ -13,13 +12,23 @@ import { reportFailure } from '../ipc/tell.ts';
 import { Button } from '../ui/button.tsx';
 import dialog from '../ui/dialog.module.css';
 import { Dialog } from '../ui/dialog.tsx';
-import { countOf, nameSome } from '../ui/format.ts';
+import { countOf } from '../ui/format.ts';
 import { usePanels } from '../workspace/panels.ts';
-import { noteRestore, restoreFiles } from './changes-store.ts';
+import { noteRestore, reportRestore } from './changes-store.ts';
 import styles from './changes.module.css';
-import { RestorePreviewView, useRestorePreview } from './restore-preview.tsx';
+import { RestorePreviewView } from './restore-preview.tsx';
+import { type Restoring, useRestore } from './use-restore.ts';
 
 const close = (): void => usePanels.setState({ rewindTurnID: null });
+
+function remarkOn({ preview, error, ticked }: Restoring): string {
+  if (!preview) return error ?? (preview === null ? 'There is no checkpoint of them.' : 'Looking…');
+  if (preview.files.length > 0)
+    return `${ticked.size} of ${countOf(preview.files.length, 'changed file')} ticked. You can undo this afterwards.`;
+  return preview.unrestorable.length > 0
+    ? 'None of the changes can be restored.'
+    : 'The checkpoints show no change by the agent.';
+}
 
 /** Goes back to before a prompt, in the conversation, the files or both. */
 export default function RewindDialog({ chat, turnID }: { chat: OpenChat; turnID: TurnID }): ReactNode {
@@ -33,26 +42,32 @@ export default function RewindDialog({ chat, turnID }: { chat: OpenChat; turnID:
       ),
     ),
   );
-  const target = { type: 'beforeTurn', turnID } as const;
-  const { value: preview, error, working } = useRestorePreview(chat.id, target);
-  const [wants, setWants] = useState({ conversation: true, files: true, contested: false });
+  const restoring = useRestore(chat.id, { type: 'beforeTurn', turnID });
+  const { preview, error, working, isOnlyOwnWorking, ticked, choice } = restoring;
+  const [wants, setWants] = useState({ conversation: true, files: true });
   const [isBusy, setIsBusy] = useState(false);
-  const contested = preview?.files.filter(({ isContested }) => isContested) ?? [];
-  const chosen = preview?.files.filter(({ isContested }) => wants.contested || !isContested) ?? [];
-  const restores = wants.files && preview && chosen.length > 0 ? { ...preview, files: chosen } : null;
   const endsWork = useStore(chat.store, hasWork);
-  const isBlocked =
-    isBusy || (wants.files && preview === undefined && !error) || (restores !== null && working.length > 0);
+  // An agent that is still running may change files that the preview does not show yet.
+  const canRestore = Boolean(preview) && (endsWork || Boolean(preview?.files.length));
+  const restores = wants.files && canRestore;
+  const isLooking = preview === undefined && !error;
+  const mustWait = restores && ticked.size > 0 && working.length > 0 && !isOnlyOwnWorking;
+  const isBlocked = isBusy || (wants.files && isLooking) || mustWait;
   const isExact = hasCapability(state.agentKind, 'rewind') || !state.turns.get(turnID)?.parentID;
   const input = inputOfDraft({ attachments, inputDraft });
 
   async function goBack(runs: boolean): Promise<void> {
     setIsBusy(true);
     try {
-      if (restores) await restoreFiles(chat.id, target, restores);
-      if (restores && !wants.conversation) noteRestore(chat, restores);
+      const { restored, brief } = await request('goBack', {
+        chatID: chat.id,
+        turnID,
+        rewinds: wants.conversation,
+        choice: restores ? choice : null,
+      });
+      if (restored) reportRestore(chat, restored, [...ticked]);
+      if (restored && !wants.conversation) noteRestore(chat, restored);
       if (wants.conversation) {
-        const brief = await request('rewind', { chatID: chat.id, turnID });
         const whole = brief ? [{ type: 'text' as const, text: brief }, ...input] : input;
         chat.dispatch({ type: runs ? 'sendPrompt' : 'returnToDraft', input: whole });
       }
@@ -69,16 +84,6 @@ export default function RewindDialog({ chat, turnID }: { chat: OpenChat; turnID:
     event.preventDefault();
     if (!isBlocked && input.length > 0) void goBack(true);
   }
-
-  const filesRemark =
-    error ??
-    (preview === undefined
-      ? 'Looking…'
-      : preview === null
-        ? 'There is no checkpoint of them.'
-        : preview.files.length === 0
-          ? 'They are as they were.'
-          : `${countOf(preview.files.length, 'file')} changed during these turns.`);
 
   return (
     <Dialog title="Go back to this message" onClose={close}>
@@ -111,34 +116,21 @@ export default function RewindDialog({ chat, turnID }: { chat: OpenChat; turnID:
         <label>
           <input
             type="checkbox"
-            disabled={!preview?.files.length}
-            checked={wants.files && Boolean(preview?.files.length)}
+            disabled={!canRestore}
+            checked={restores}
             onChange={() => setWants({ ...wants, files: !wants.files })}
           />
           <span>
-            Restore the files <small>{filesRemark}</small>
+            Restore the files <small>{remarkOn(restoring)}</small>
           </span>
         </label>
-        {wants.files && contested.length > 0 && (
-          <label>
-            <input
-              type="checkbox"
-              checked={wants.contested}
-              onChange={() => setWants({ ...wants, contested: !wants.contested })}
-            />
-            <span>
-              Also those that you or another chat may have changed{' '}
-              <small>{nameSome(contested.map(({ path }) => revealInvisible(path)))}</small>
-            </span>
-          </label>
-        )}
-        {restores && <RestorePreviewView chat={chat} preview={restores} working={working} />}
+        {wants.files && <RestorePreviewView chat={chat} restoring={restoring} stopsOwnAgent />}
       </div>
       <div className={dialog.actions}>
         <Button onClick={close}>Cancel</Button>
         <Button
           isPrimary={!wants.conversation}
-          disabled={isBlocked || (!wants.conversation && !restores)}
+          disabled={isBlocked || (!wants.conversation && !(restores && (ticked.size > 0 || endsWork)))}
           onClick={() => void goBack(false)}
         >
           Go back

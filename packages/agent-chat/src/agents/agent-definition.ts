@@ -69,6 +69,8 @@ export interface AgentDefinition {
   /** A command that exits with 0 when the user is signed in, if there is one. */
   readonly signInCheckArguments: readonly string[] | null;
   readonly signInArguments: readonly string[];
+  /** Its driver calls `beforeTool`. Any other agent waits only when it asks for approval. */
+  readonly waitsBeforeTools?: boolean;
   readonly savedTranscripts?: SavedTranscripts;
   /** The `forkAt` that keeps all before a turn, for an agent that needs no saved transcript to tell. */
   forkBefore?(agentTurnID: string): string;

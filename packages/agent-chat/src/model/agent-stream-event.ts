@@ -7,7 +7,6 @@ import { AssistantError } from './assistant-error.ts';
 import { BackgroundTask } from './background-task.ts';
 import { Citation } from './citation.ts';
 import { CompactBoundary } from './compact-boundary.ts';
-import { FolderSnapshot } from './folder-snapshot.ts';
 import { JSONValue } from './json-value.ts';
 import { MessageID } from './message-id.ts';
 import { MessageRole } from './message-role.ts';
@@ -116,14 +115,8 @@ export const AgentStreamEvent = z
 
     event('compactBoundary', { boundary: CompactBoundary }),
 
-    // The folder, which the chat's owner snapshots
-    event('checkpoint', {
-      when: z.enum(['before', 'after']),
-      snapshot: FolderSnapshot,
-      changedFiles: z.number().nullable(),
-      /** Set for a turn whose tools could change no files but these. */
-      onlyEdited: z.array(z.string()).readonly().optional(),
-    }),
+    // How many files changed during the turn, by the checkpoints that the chat's owner takes
+    event('checkpoint', { changedFiles: z.number().nullable() }),
     // The agent works somewhere else from now on.
     event('folderChanged', { path: z.string() }),
 

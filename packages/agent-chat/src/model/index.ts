@@ -18,7 +18,6 @@ export * from './compact-trigger.ts';
 export * from './content-segment.ts';
 export * from './diff-hunk.ts';
 export * from './file-change.ts';
-export * from './folder-snapshot.ts';
 export * from './json-value.ts';
 export * from './message-id.ts';
 export * from './message-role.ts';

@@ -1,4 +1,4 @@
-import type { AgentKind, SessionID } from '../model/index.ts';
+import type { AgentKind, SessionID, ToolCallID, ToolDetail, ToolKind } from '../model/index.ts';
 import type { AgentChatSession } from './agent-chat-session.ts';
 import type { TerminalSession } from './terminal-session.ts';
 
@@ -9,10 +9,19 @@ export type DialogueSessionFactory<Terminal = TerminalSession> = (
   kind: AgentKind,
 ) => AgentChatSession;
 
+export interface ToolAboutToRun {
+  readonly id: ToolCallID;
+  readonly name: string;
+  readonly kind: ToolKind;
+  readonly detail: ToolDetail;
+}
+
 /** The package has no clock or randomness of its own. */
 export interface SessionEnvironment {
   readonly now: () => number;
   readonly sleep: (ms: number) => Promise<void>;
   /** Returns a new UUID. */
   readonly newID: () => string;
+  /** An agent that `waitsBeforeTools` runs a tool that can change files only once this has resolved. */
+  readonly beforeTool?: (tool: ToolAboutToRun) => Promise<void>;
 }

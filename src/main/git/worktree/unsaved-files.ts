@@ -8,14 +8,6 @@ import { splitPaths, SUBMODULE_MODE } from '../git.ts';
 import type { Repository } from '../repository.ts';
 
 const SYMLINK_MODE = '120000';
-/** Dependencies and caches, which tools make again. A build's output is not among them, since its names are too common to tell. */
-const REMADE = new Set(
-  `node_modules bower_components .pnpm-store .next .nuxt .svelte-kit .turbo .parcel-cache .vite .angular .eslintcache .cache
-   __pycache__ .venv .tox .nox .pytest_cache .mypy_cache .ruff_cache .gradle .dart_tool Pods DerivedData .DS_Store`.split(
-    /\s+/,
-  ),
-);
-const REMADE_ENDING = /\.(pyc|tsbuildinfo)$/;
 /** Caches such as Cargo's `target`, and Python's environments, say what they are. */
 const REMADE_MARKERS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
 

@@ -14,6 +14,7 @@ import { initializationEvents } from './initialization.ts';
 import { PROFILE } from './profile.ts';
 import { promptLine } from './prompt.ts';
 import { ClaudeProtocol } from './protocol.ts';
+import { TOOL_HOOKS } from './tool-hook.ts';
 
 const ContextUsage = z.object({ maxTokens: z.number() });
 
@@ -38,7 +39,8 @@ export class ClaudeDriver implements Driver {
   }
 
   async start(): Promise<readonly EventBody[]> {
-    return initializationEvents(await this.#protocol.control.request('initialize'));
+    const options = this.#host.beforeTool ? { hooks: TOOL_HOOKS } : {};
+    return initializationEvents(await this.#protocol.control.request('initialize', options));
   }
 
   async send(input: readonly AgentInput[]): Promise<void> {

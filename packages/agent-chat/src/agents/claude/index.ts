@@ -50,6 +50,7 @@ export const claudeCode: AgentDefinition = {
   signInCheckArguments: ['auth', 'status'],
 
   signInArguments: ['auth', 'login'],
+  waitsBeforeTools: true,
   savedTranscripts,
   launch: (options) => ({ args: [...PROTOCOL_ARGUMENTS, ...sessionArguments(options)], env: ENVIRONMENT }),
 

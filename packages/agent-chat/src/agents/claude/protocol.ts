@@ -10,6 +10,7 @@ import { ControlChannel } from './control-channel.ts';
 import type { Output } from '../common/output.ts';
 import { Replies } from './replies.ts';
 import { Tasks } from './tasks.ts';
+import { holdTool } from './tool-hook.ts';
 import { ToolCalls } from './tools/tool-calls.ts';
 import { Turns } from './turns.ts';
 import { toRateLimit, toRetry } from './vocabulary.ts';
@@ -95,6 +96,7 @@ export class ClaudeProtocol {
         this.#emit({ type: 'rateLimitStatus', info: toRateLimit(line) });
         return true;
       case 'control_request':
+        if (holdTool(line, this.#output, this.#tools, this.control)) return true;
         if (!askUser(line, this.#tools, this.control, this.approvals)) this.#decline(line);
         return true;
       case 'control_cancel_request':

@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import { chmod, copyFile, mkdir, readFile, rename, rm, rmdir, symlink } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { idsOfChanges } from '../checkpoints/checkpoint.ts';
+import { infoOf, isSaved, type PathChange, permissionsOf, type Saved } from '../checkpoints/file-state.ts';
+import type { Store } from '../checkpoints/store.ts';
+import { isBeyondLink } from '../git/paths.ts';
+
+/** In one step, so that the file is never half written. */
+async function write(path: string, state: Saved, blobs: string): Promise<void> {
+  const blob = join(blobs, state.id);
+  const draft = join(dirname(path), `.parley-${randomUUID()}`);
+  try {
+    if (state.kind === 'link') await symlink(await readFile(blob), draft);
+    else {
+      await chmod(blob, 0o600);
+      await copyFile(blob, draft);
+      await chmod(draft, state.mode);
+    }
+    await rename(draft, path);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+/** Adds each change to `touched` once it has begun to take effect. */
+async function makeChanges(
+  changes: readonly PathChange[],
+  blobs: string,
+  touched: Set<PathChange>,
+): Promise<void> {
+  const parentsFirst = changes.toSorted((a, b) => (a.path < b.path ? -1 : 1));
+
+  // A read-only folder is opened for the moment.
+  const folderModes = new Map<string, number>();
+  for (const parent of new Set(parentsFirst.map(({ path }) => dirname(path)))) {
+    const info = await infoOf(parent);
+    if (!info?.isDirectory() || (info.mode & 0o300) === 0o300 || (await isBeyondLink(parent))) continue;
+    folderModes.set(parent, permissionsOf(info));
+    await chmod(parent, permissionsOf(info) | 0o300);
+  }
+
+  try {
+    for (const change of parentsFirst.toReversed()) {
+      const { path, to } = change;
+      const info = await infoOf(path);
+      // Through a link, this would be some other file.
+      if (!info || (await isBeyondLink(path))) continue;
+      if (info.isDirectory() ? to.kind === 'folder' : isSaved(to)) continue;
+      if (!info.isDirectory()) await rm(path);
+      else if (isSaved(to)) await rmdir(path);
+      // A folder stays if it still holds something.
+      else await rmdir(path).catch(() => {});
+      touched.add(change);
+    }
+    for (const change of parentsFirst) {
+      const { path, to } = change;
+      if (to.kind === 'absent') continue;
+      await mkdir(to.kind === 'folder' ? path : dirname(path), { recursive: true });
+      if (to.kind === 'folder') folderModes.set(path, to.mode);
+      else if (isSaved(to)) await write(path, to, blobs);
+      touched.add(change);
+    }
+  } finally {
+    for (const [path, mode] of [...folderModes].sort(([a], [b]) => (a < b ? 1 : -1)))
+      if ((await infoOf(path))?.isDirectory()) await chmod(path, mode);
+  }
+}
+
+const inverseOf = (changes: readonly PathChange[]): PathChange[] =>
+  changes.map(({ path, from, to }) => ({ path, from: to, to: from }));
+
+/** Makes all of the changes or, if one fails, takes back those that were made. */
+export function applyChanges(store: Store, changes: readonly PathChange[]): Promise<void> {
+  return store.withBlobs(idsOfChanges(changes), async (blobs) => {
+    const touched = new Set<PathChange>();
+    try {
+      await makeChanges(changes, blobs, touched);
+    } catch (error) {
+      await makeChanges(inverseOf([...touched]), blobs, new Set());
+      throw error;
+    }
+  });
+}
