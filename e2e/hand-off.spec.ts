@@ -17,7 +17,7 @@ test('a rate limit offers a hand-off, whose brief is built from the chat, edited
   await parley.open();
   await parley.send('Build the thing');
   await parley.button('Allow').click();
-  await expect(parley.transcript).toContainText('1 file edited');
+  await expect(parley.transcript).toContainText('1 file changed');
   await parley.button('Continue with…').click();
 
   const brief = parley.page.getByRole('textbox', { name: 'Brief' });

@@ -93,7 +93,7 @@ test('the dialog keeps an only copy, names what is gone, and ticks a rename as o
 }) => {
   model.reply(
     [callTool('Write', { file_path: scratch.path('docs/plan.md'), content: 'Plan\n' })],
-    [run('mv .env .env.local; rm local.conf; mv src/greet.js src/hello.js')],
+    [run('mv .env .env.local; echo >local.conf; mv src/greet.js src/hello.js')],
     [say('Done.')],
   );
   await parley.open();
@@ -107,7 +107,7 @@ test('the dialog keeps an only copy, names what is gone, and ticks a rename as o
   await expect(box(parley, '.env.local May be the only copy of .env')).not.toBeChecked();
   await expect(
     dialog(parley).getByRole('list', { name: 'Cannot be restored' }).getByRole('listitem'),
-  ).toHaveText(['.env Deleted or moved; ignored by git', 'local.conf Deleted or moved; ignored by git']);
+  ).toHaveText(['.env Deleted or moved; ignored by git', 'local.conf Changed; ignored by git']);
   await expect(dialog(parley)).toContainText('Checkpoints do not look inside data/');
   await box(parley, 'Delete src/hello.js').uncheck();
   await expect(box(parley, 'Bring back src/greet.js')).not.toBeChecked();

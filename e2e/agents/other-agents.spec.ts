@@ -92,7 +92,7 @@ test.describe('Codex', () => {
     ])
       await expect(parley.request).toContainText(text);
     await parley.button('Allow').click();
-    await expect(parley.transcript).toContainText('3 files edited');
+    await expect(parley.transcript).toContainText('3 files changed');
     expect([existsSync(scratch.path('README.md')), readFileSync(scratch.path('new.txt'), 'utf8')]).toEqual([
       false,
       'fresh\n',

@@ -49,7 +49,12 @@ export class HistoryRig {
       useWriter: (work) => work(writer),
       logError,
     });
-    this.chats = new Chats({ journal, checkpointsOf: () => NO_CHECKPOINTS, isInSight: () => false, eraseFiles: (id) => this.search.erase(id) });
+    this.chats = new Chats({
+      journal,
+      checkpointsOf: () => NO_CHECKPOINTS,
+      isInSight: () => false,
+      eraseFiles: (id) => this.search.erase(id),
+    });
     await this.chats.restore(this.store.overview());
     this.library = new Library({
       chats: this.chats,

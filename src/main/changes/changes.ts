@@ -100,7 +100,7 @@ export class Changes {
     const { checkpoints } = await chats.get(id);
     await checkpoints.settled;
     const earlier = await readCheckpoints(journal, id, range, stored.folder);
-    if (earlier.every((each) => each.type === 'folder' && each.when === 'between')) return null;
+    if (earlier.every(isBetweenTurns)) return null;
     // Where the folder as a whole has no checkpoints, each edited file is looked at by itself.
     if (earlier.some(({ type }) => type === 'folder')) await checkpoints.update();
     return whole(await readCheckpoints(journal, id, range, stored.folder), stored);
@@ -131,6 +131,11 @@ export class Changes {
     return chat.log.summary.folder;
   }
 }
+
+const isBetweenTurns = (checkpoint: Checkpoint): boolean =>
+  checkpoint.type === 'folder'
+    ? checkpoint.when === 'between'
+    : checkpoint.causes[0]?.cause.type === 'restore';
 
 const isEnd = (checkpoint: Checkpoint): boolean => checkpoint.type === 'folder' && checkpoint.when === 'end';
 

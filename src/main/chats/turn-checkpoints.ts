@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentStreamEvent, TurnID } from '@parley/agent-chat';
 import { toAssistantError } from '@parley/agent-chat';
 import { AGENTS } from '@parley/agent-chat/agents';
@@ -10,6 +11,10 @@ import type { ChatLog } from './chat-log.ts';
 const PROMPT_WAIT_MS = 2000;
 /** Longer than a prompt's wait, since a command that goes first may destroy what was not saved. */
 const TOOL_WAIT_MS = 5000;
+
+/** See `#watch`. A slow scan makes the pause longer, so that watching takes a small share of the time. */
+const WATCH_PAUSE_MS = 1000;
+const WATCH_PAUSE_IN_SCANS = 20;
 
 export interface CheckpointDependencies extends RecorderDependencies {
   isTrusted(folder: string): boolean;
@@ -42,6 +47,7 @@ export class TurnCheckpoints {
   readonly #log: ChatLog;
   readonly #dependencies: CheckpointDependencies;
   readonly #recorder: Recorder;
+  readonly #agentWaits: boolean;
   readonly #scans = new WorkQueue();
   /** Edits do not wait for a slow scan of the folder. */
   readonly #edits = new WorkQueue();
@@ -56,10 +62,10 @@ export class TurnCheckpoints {
     this.#log = log;
     this.#dependencies = dependencies;
     this.#recorder = new Recorder(id, dependencies, () => log.flush());
-    const agentWaits = AGENTS.some(
+    this.#agentWaits = AGENTS.some(
       ({ profile, waitsBeforeTools }) => profile.kind === agentKind && waitsBeforeTools,
     );
-    this.tools = new ToolWatch(id, dependencies.actions, this.#checkpointer(), agentWaits);
+    this.tools = new ToolWatch(id, dependencies.actions, this.#checkpointer(), this.#agentWaits);
   }
 
   /** Resolves when every checkpoint that is due has been recorded. */
@@ -169,6 +175,22 @@ export class TurnCheckpoints {
       await this.#recorder.recordFolder(id, scan, { when: 'start', isLate: turn.isLate });
     });
     recording.catch((error: unknown) => this.#warnOfNone(turn, toAssistantError(error).message));
+    if (!this.#agentWaits) recording.then(() => this.#watch(turn)).catch(() => {});
+  }
+
+  /**
+   * An agent that does not wait may overwrite a file before the checkpoint ahead of its command. Regular scans
+   * catch what the user saves while it thinks, which would otherwise count as part of the command's change.
+   */
+  async #watch(turn: OpenTurn): Promise<void> {
+    for (let pause = WATCH_PAUSE_MS; ;) {
+      await sleep(pause, undefined, { ref: false });
+      if (this.#turn !== turn) return;
+      if (this.tools.isAnyRunning || this.#log.head.approvals.length > 0) continue;
+      const startedAt = performance.now();
+      await this.update();
+      pause = Math.max(WATCH_PAUSE_MS, (performance.now() - startedAt) * WATCH_PAUSE_IN_SCANS);
+    }
   }
 
   #close(): void {

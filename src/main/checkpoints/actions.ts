@@ -3,10 +3,9 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { FileChange, SessionID, ToolDetail, ToolKind } from '@parley/agent-chat';
 import { isWithin } from '../../preload/folders.ts';
 import { expandTilde } from '../files/real-folder.ts';
-import { isReadOnlyCommand } from './read-only-command.ts';
+import { essenceOf, isReadOnlyCommand, type Writes } from './shell-command.ts';
 
 const MAX_REMEMBERED = 1000;
-const MAX_COMMAND_LENGTH = 2000;
 
 /** A tool call that can change files, and when it ran. */
 export interface Action {
@@ -15,6 +14,7 @@ export interface Action {
   /** What an edit changes, with the folders that it creates. Null for a command, which can change anything. */
   readonly paths: Set<string> | null;
   readonly command: string;
+  readonly writes: Writes;
   /** Infinity while it waits its turn, or for approval. */
   startedAt: number;
   backgroundedAt: number;
@@ -35,9 +35,7 @@ export function intentOf(
 ): { edit: Edit } | { command: string } | null {
   if (detail.type === 'edit') return { edit: detail };
   if (detail.type === 'command')
-    return isReadOnlyCommand(detail.command)
-      ? null
-      : { command: detail.command.slice(0, MAX_COMMAND_LENGTH) };
+    return isReadOnlyCommand(detail.command) ? null : { command: essenceOf(detail.command) };
   if (detail.type === 'mcp') return { command: `${detail.server}: ${detail.tool}` };
   return kind === 'edit' || kind === 'execute' ? { command: name } : null;
 }

@@ -8,10 +8,10 @@ import type { Snapshot } from './snapshot.ts';
 
 /** Why a path changed, as far as the evidence shows. A change with no cause was made by no agent's tool. */
 export type Cause =
-  | { readonly type: 'edit' | 'otherChat' | 'interrupted' }
+  | { readonly type: 'edit' | 'otherChat' | 'interrupted' | 'restore' }
   /** Only `command` is taken for the agent's own work. During the others, someone else may well have saved the file. */
   | {
-      readonly type: 'command' | 'longCommand' | 'backgroundCommand' | 'sharedCommand';
+      readonly type: 'command' | 'duringCommand' | 'backgroundCommand' | 'sharedCommand';
       readonly command: string;
     }
   /** `how` is git's own word, such as "pull" or "checkout". */
@@ -34,7 +34,7 @@ export interface FolderCheckpoint extends Evidence {
   readonly followsCommand?: boolean;
 }
 
-/** The files of one edit, before or after it. They may be ignored, or outside the folder. */
+/** The files of one edit, before or after it, or those of a restore. They may be ignored, or outside the folder. */
 export interface FilesCheckpoint extends Evidence {
   readonly type: 'files';
   readonly folder: string;

@@ -12,6 +12,7 @@ export interface Discovery {
   /** Files and links to save. */
   readonly files: Found[];
   readonly folders: Found[];
+  readonly gitFolders: string[];
   readonly unsaved: Map<string, Unsaved>;
 }
 
@@ -29,7 +30,7 @@ async function isWorktree(folder: string): Promise<boolean> {
 
 /** Walks a level at a time, so that git is asked about all of a level at once. */
 async function walk({ folder, rules, dataFolder }: Place, roots: readonly string[]): Promise<Discovery> {
-  const found: Discovery = { files: [], folders: [], unsaved: new Map() };
+  const found: Discovery = { files: [], folders: [], gitFolders: [], unsaved: new Map() };
   let count = 0;
   for (let level = roots; level.length > 0;) {
     count += level.length;
@@ -54,6 +55,7 @@ async function walk({ folder, rules, dataFolder }: Place, roots: readonly string
           found.unsaved.set(path, unsaved('worktree', info));
         else {
           found.folders.push({ path, info });
+          if (names.includes('.git')) found.gitFolders.push(join(path, '.git'));
           for (const name of names) if (name.toLowerCase() !== '.git') next.push(join(path, name));
         }
       }

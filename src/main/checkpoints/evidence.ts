@@ -9,9 +9,11 @@ import { lookUp, parentsOf } from './file-state.ts';
 
 /** A file's time comes from a clock that runs up to this far behind. */
 const COARSE_CLOCK_MS = 10;
-/** A command that changes files mostly does so as it starts or ends. In between, a save by the user is as likely. */
-const COMMAND_START_MS = 10_000;
-const COMMAND_END_MS = 1000;
+/** The user is unlikely to save a file during a command that is this short. */
+const BRIEF_COMMAND_MS = 2500;
+/** A command that changes many files mostly does so as it starts or ends. */
+const BULK_START_MS = 10_000;
+const BULK_END_MS = 1000;
 
 export interface Interval {
   readonly chatID: SessionID;
@@ -30,10 +32,18 @@ interface ChangeTime {
 const wasRunning = ({ startedAt, endedAt }: Action, { at, isExact }: ChangeTime): boolean =>
   at >= startedAt - COARSE_CLOCK_MS && (at < endedAt + 1 || !isExact);
 
-const isLikely = ({ startedAt, backgroundedAt, endedAt, isLate }: Action, { at }: ChangeTime): boolean =>
-  !isLate &&
-  Math.min(at, endedAt) <= backgroundedAt &&
-  (at <= startedAt + COMMAND_START_MS || at >= endedAt - COMMAND_END_MS);
+const Claim = { none: 0, likely: 1, named: 2 };
+
+/** How good the evidence is that a running command made this change. */
+function claimOf(action: Action, path: string, { at }: ChangeTime): number {
+  const { folder, writes, startedAt, backgroundedAt, endedAt, isLate } = action;
+  if (isLate || Math.min(at, endedAt) > backgroundedAt) return Claim.none;
+  if (writes.names(path.slice(folder.length + 1))) return Claim.named;
+  const isBrief =
+    !writes.waits && Math.min(endedAt, backgroundedAt, Date.now()) - startedAt <= BRIEF_COMMAND_MS;
+  const isBulkWrite = writes.isBulk && (at <= startedAt + BULK_START_MS || at >= endedAt - BULK_END_MS);
+  return isBrief || isBulkWrite ? Claim.likely : Claim.none;
+}
 
 function causeOf(path: string, time: ChangeTime, { chatID, actions }: Interval): Cause | null {
   const able = actions.filter((action) => canChange(action, path));
@@ -41,15 +51,17 @@ function causeOf(path: string, time: ChangeTime, { chatID, actions }: Interval):
   const running = able.filter((action) => wasRunning(action, time));
   if (running.some(({ paths }) => paths)) return { type: 'edit' };
 
-  const { own = [], others = [] } = Object.groupBy(running, (action) =>
-    action.chatID === chatID ? 'own' : 'others',
-  );
-  const likely = own.findLast((action) => isLikely(action, time));
-  const hasRival = others.some((action) => action.isLate || isLikely(action, time));
-  if (likely) return { type: hasRival ? 'sharedCommand' : 'command', command: likely.command };
-  const last = own.at(-1);
-  if (!last || hasRival) return hasRival ? { type: 'otherChat' } : null;
-  return { type: time.at > last.backgroundedAt ? 'backgroundCommand' : 'longCommand', command: last.command };
+  const claims = running
+    .map((action) => ({ action, strength: claimOf(action, path, time) }))
+    .sort((a, b) => a.strength - b.strength);
+  const own = claims.findLast(({ action }) => action.chatID === chatID);
+  const rival = claims.findLast(({ action }) => action.chatID !== chatID)?.strength ?? Claim.none;
+  if (rival > (own?.strength ?? Claim.none)) return { type: 'otherChat' };
+  if (!own) return null;
+  const { command, backgroundedAt } = own.action;
+  if (own.strength > rival) return { type: 'command', command };
+  if (rival > Claim.none) return { type: 'sharedCommand', command };
+  return { type: time.at > backgroundedAt ? 'backgroundCommand' : 'duringCommand', command };
 }
 
 export function groupByCause(

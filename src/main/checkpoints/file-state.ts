@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import { access, constants, lstat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 
-export type WhyUnsaved = 'ignored' | 'tooLarge' | 'unreadable' | 'worktree' | 'missed';
+export type WhyUnsaved = 'ignored' | 'tooLarge' | 'unreadable' | 'worktree' | 'repository' | 'missed';
 
 /** What was at a path. `id` names its content in the store, and `stamp` recognises a file without reading it. */
 export type FileState =
@@ -72,7 +72,8 @@ export const unsaved = (why: WhyUnsaved, info: Stats | null): Unsaved => ({
   kind: 'unsaved',
   why,
   isFolder: info?.isDirectory() ?? false,
-  stamp: info ? stampOf(info) : '',
+  // A git folder changes all the time, so only its presence counts.
+  stamp: info && why !== 'repository' ? stampOf(info) : '',
 });
 
 /** Equal for two states exactly when restoring one over the other would change nothing. */

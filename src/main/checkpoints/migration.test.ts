@@ -39,11 +39,12 @@ async function storeOldChat() {
     });
 
   await rig.shell('echo key >src/key; chmod 600 src/key');
+  const command = 'rm key; echo made >made; echo x >>greet.js';
   const start = treeOf(folder);
   log.record(sample('turnStarted', { turnID: 'turn' }));
   checkpoint('before', await snapshot({ 'src/key': 0o600 }));
-  log.record(sample('toolCallInputReady', { turnID: 'turn', detail: { type: 'command', command: 'make' } }));
-  await rig.shell('rm src/key; echo made >src/made; echo x >>src/greet.js');
+  log.record(sample('toolCallInputReady', { turnID: 'turn', detail: { type: 'command', command } }));
+  await rig.shell(command, folder);
   log.record(sample('sessionEnd', { turnID: 'turn' }));
   const before = await snapshot({});
   checkpoint('after', before);

@@ -18,6 +18,7 @@ import {
 } from './checkpoint.ts';
 import { groupByCause } from './evidence.ts';
 import { lookUp, permissionsOf, unsaved } from './file-state.ts';
+import { writesOf } from './shell-command.ts';
 import { formatManifest, type Snapshot, usualMode } from './snapshot.ts';
 import type { StoredFolder, Stores } from './stores.ts';
 
@@ -92,6 +93,7 @@ async function evidenceOf(
     intents.flatMap((intent) => ('edit' in intent ? resolve(folder, intent.edit.path) : [])),
   );
   const command = intents.flatMap((intent) => ('command' in intent ? intent.command : [])).join('; ');
+  const writes = writesOf(command);
   const [from, to] = turn.heads;
   const hasSwitched = from && to && from !== to && !/\bcommit\b/.test(command);
   const diff = hasSwitched
@@ -102,7 +104,8 @@ async function evidenceOf(
   function causeOf(path: string): Cause | null {
     if (brought.has(path)) return { type: 'commit', how: 'pull or checkout' };
     if (edited.has(path)) return { type: 'edit' };
-    return command ? { type: 'command', command } : null;
+    if (!command) return null;
+    return { type: writes.names(path.slice(folder.length + 1)) ? 'command' : 'duringCommand', command };
   }
   const older = (await lookUp('/', paths)).filter(
     ({ info }) => info.isFile() && info.mtimeMs < turn.startedAt,

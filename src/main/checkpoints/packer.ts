@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { remove } from '../files/folders.ts';
 import type { Git } from '../git/git.ts';
 import { WorkQueue } from '../workers/work-queue.ts';
 
@@ -11,6 +12,9 @@ const MAX_REWRITTEN_PACK_BYTES = 64 * 2 ** 20;
 /** Each object takes at least a block, and a changed file brings new trees with it. */
 const BYTES_AN_OBJECT = 16 * 2 ** 10;
 const BYTES_BETWEEN_LOOKS = 2 ** 20;
+
+/** Names the temporary folders in a store. Pruning removes any that a crash has left. */
+export const STAGING_PREFIX = 'staging-';
 
 const markerIn = (storePath: string): string => join(storePath, 'needs-pruning');
 
@@ -87,6 +91,8 @@ export class Packer {
   }
 
   async #prune(signal: AbortSignal): Promise<void> {
+    for (const name of await readdir(this.#path))
+      if (name.startsWith(STAGING_PREFIX)) await remove(join(this.#path, name));
     await this.#git(['repack', '-a', '-d', '-q'], { signal });
     await this.#git(['prune', '--expire=now'], { signal });
     await rm(markerIn(this.#path), { force: true });

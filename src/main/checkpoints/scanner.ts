@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { type Git, joinPaths, splitPaths } from '../git/git.ts';
 import { folded } from '../git/paths.ts';
 import { discover, type Place, TooManyFiles } from './discovery.ts';
-import { type Found, infoOf, lookUp, parentsOf, permissionsOf } from './file-state.ts';
+import { type Found, infoOf, lookUp, parentsOf, permissionsOf, unsaved } from './file-state.ts';
 import { formatManifest, type Manifest, parseManifest, type Snapshot, usualMode } from './snapshot.ts';
 import type { Store } from './store.ts';
 
@@ -55,7 +55,7 @@ export class Scanner {
 
   async #scan(): Promise<Snapshot> {
     const { rules } = this.#place;
-    // The record goes when its objects may be pruned.
+    // Going over the budget deletes the record, and prunes the objects that it names.
     if (this.#last === undefined || !existsSync(this.#recordPath)) this.#last = await this.#load();
     const isWarm = this.#last !== null;
     if (!isWarm)
@@ -116,6 +116,11 @@ export class Scanner {
       if (isUsual || info.isSymbolicLink()) manifest.modes.delete(path);
       else manifest.modes.set(path, permissionsOf(info));
     }
+
+    // Git never lists these.
+    const gitFolders = [...manifest.unsaved.keys()].filter((path) => basename(path) === '.git');
+    for (const { path, info } of await lookUp(folder, ['.git', ...gitFolders, ...found.gitFolders]))
+      if (folders.has(parentOf(path))) found.unsaved.set(path, unsaved('repository', info));
 
     const touched = [...dropped, ...removed, ...saved];
     const text = formatManifest({ ...manifest, folders, unsaved: found.unsaved });

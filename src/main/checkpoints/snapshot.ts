@@ -52,8 +52,7 @@ function stateOf(manifest: Manifest, path: string, entry: TreeEntry | undefined)
   const mode = manifest.folders.get(path);
   if (mode !== undefined) return { kind: 'folder', mode };
   const isHidden =
-    path.split('/').includes('.git') ||
-    parentsOf(path).some((parent) => manifest.unsaved.get(parent)?.isFolder);
+    /(^|\/)\.git\//.test(path) || parentsOf(path).some((parent) => manifest.unsaved.get(parent)?.isFolder);
   return manifest.unsaved.get(path) ?? (isHidden ? null : ABSENT);
 }
 

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readlink, rename, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { mkdir, mkdtemp, readlink, rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Environment } from '../agents/environment.ts';
+import { remove } from '../files/folders.ts';
 import { REGENERATED_NAMES } from '../files/regenerated.ts';
 import { type Git, gitIn, joinPaths } from '../git/git.ts';
 import { isAlias } from '../git/paths.ts';
-import { withSpareIndex } from '../git/repository.ts';
+import { UNSPLIT } from '../git/repository.ts';
 import {
   ABSENT,
   type FileState,
@@ -18,7 +19,7 @@ import {
   unsaved,
 } from './file-state.ts';
 import { TRACKED_LIMITS } from './limits.ts';
-import { Packer } from './packer.ts';
+import { Packer, STAGING_PREFIX } from './packer.ts';
 
 /** These attributes outrank the project's own, so that no filter or conversion touches a byte. */
 const NO_CONVERSION = '* -text -eol -filter -ident -working-tree-encoding\n';
@@ -46,6 +47,7 @@ auto = 0
 auto = false
 `;
 
+const MAX_REFS_AT_ONCE = 8;
 const PATHS_A_COMMAND = 200;
 const WITHOUT_USER_CONFIG = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
 
@@ -85,11 +87,16 @@ export class Store {
     };
   }
 
-  /** Keeps these objects from being pruned. Refs stay plain files, whose times say which are the oldest. */
+  /** Keeps a snapshot, or any number of blobs, from being pruned. Refs stay plain files, whose times say which are the oldest. */
   async keep(chatID: string, ids: readonly string[]): Promise<void> {
     const refs = join(this.path, 'refs/chats', chatID);
     await mkdir(refs, { recursive: true });
-    for (const id of new Set(ids)) await this.writeRef(join(refs, id), id);
+    const distinct = [...new Set(ids)];
+    // Each ref takes a block of the disk, so a restore's many blobs share one.
+    const input =
+      distinct.length > MAX_REFS_AT_ONCE && distinct.map((id) => `100644 blob ${id}\t${id}\n`).join('');
+    for (const id of input ? [(await this.git(['mktree'], { input })).trim()] : distinct)
+      await this.writeRef(join(refs, id), id);
   }
 
   /** In one step, since git refuses to pack beside a half-written ref. */
@@ -150,14 +157,19 @@ export class Store {
   }
 
   /** Gives `work` a temporary folder that has each of these blobs, named by its id. */
-  withBlobs<Result>(ids: readonly string[], work: (folder: string) => Promise<Result>): Promise<Result> {
-    return withSpareIndex(async (env) => {
-      const folder = dirname(env.GIT_INDEX_FILE);
-      const git = this.gitIn(folder, { ...env, GIT_WORK_TREE: folder });
+  async withBlobs<Result>(
+    ids: readonly string[],
+    work: (folder: string) => Promise<Result>,
+  ): Promise<Result> {
+    const folder = await mkdtemp(join(this.path, STAGING_PREFIX));
+    try {
+      const git = this.gitIn(folder, { GIT_INDEX_FILE: join(folder, 'index'), GIT_WORK_TREE: folder });
       const input = joinPaths(ids.map((id) => `100644 ${id}\t${id}`));
-      await git(['-c', 'core.splitIndex=false', 'update-index', '-z', '--index-info'], { input });
+      await git([...UNSPLIT, 'update-index', '-z', '--index-info'], { input });
       await git(['checkout-index', '--all']);
-      return work(folder);
-    });
+      return await work(folder);
+    } finally {
+      await remove(folder);
+    }
   }
 }

@@ -5,7 +5,7 @@ import { afterEach, beforeEach, expect, test } from 'vitest';
 import { CheckpointRig } from '../../../e2e/support/checkpoint-rig.ts';
 import { git, makeRepository, treeOf } from '../../../e2e/support/repository.ts';
 import { Scratch } from '../../../e2e/support/scratch.ts';
-import { isReadOnlyCommand } from './read-only-command.ts';
+import { isReadOnlyCommand } from './shell-command.ts';
 
 let scratch, rig;
 beforeEach(() => {

@@ -10,6 +10,7 @@ import type {
 } from '@parley/agent-chat';
 import { WorkQueue } from '../workers/work-queue.ts';
 import { type Action, type Actions, type Edit, intentOf } from './actions.ts';
+import { writesOf } from './shell-command.ts';
 
 /** An agent that does not wait for checkpoints may report a call this long after starting it. */
 const REPORT_DELAY_MS = 100;
@@ -54,6 +55,12 @@ export class ToolWatch {
     this.#actions = actions;
     this.#checkpointer = checkpointer;
     this.#agentWaits = agentWaits;
+  }
+
+  get isAnyRunning(): boolean {
+    return this.#calls
+      .values()
+      .some(({ action }) => action.startedAt !== Infinity && action.backgroundedAt === Infinity);
   }
 
   saw(event: AgentStreamEvent): void {
@@ -115,11 +122,13 @@ export class ToolWatch {
   ): Call | undefined {
     const intent = intentOf(tool, detail);
     if (!intent || this.#calls.has(id)) return this.#calls.get(id);
+    const command = 'command' in intent ? intent.command : '';
     const action: Action = {
       chatID: this.#chatID,
       folder: this.#checkpointer.folder(),
       paths: 'edit' in intent ? new Set() : null,
-      command: 'command' in intent ? intent.command : '',
+      command,
+      writes: writesOf(command),
       startedAt: Infinity,
       backgroundedAt: Infinity,
       endedAt: Infinity,

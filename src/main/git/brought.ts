@@ -40,7 +40,9 @@ async function broughtIn(git: Git, since: number): Promise<Map<string, string>> 
     // A commit records what was in the working tree already.
     if (how === 'commit') continue;
     const previous = moves[index + 1]?.commit;
-    if (previous) await note(how, ...diff, previous, commit);
+    // Going back only takes work out, and that is the command's own doing.
+    if (previous && how === 'reset') await note(how, ...diff, '--merge-base', previous, commit);
+    else if (previous) await note(how, ...diff, previous, commit);
     else await note(how || 'checkout', 'ls-tree', '-r', '-z', '--name-only', commit);
   }
   return brought;

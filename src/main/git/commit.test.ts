@@ -356,3 +356,9 @@ test('of two commits at once, one is made and the other is refused', async () =>
     /^(added|README.md)$/,
   );
 });
+
+test('a refusal keeps what the user staged while the hook ran', async () => {
+  shell(`echo new >README.md; ${hook('echo one >staged; git add staged; echo two >staged; exit 1')}`);
+  await expect((await look())()).rejects.toThrow('git commit exited with code 1');
+  expect(String(shell('git status --porcelain'))).toBe(' M README.md\nAM staged\n');
+});

@@ -34,7 +34,7 @@ export async function commitFiles(repository: Repository, request: CommitRequest
   if (head.operation?.takesAllStaged)
     refuse(`A ${head.operation.name} is in progress, so its commit must also take`, otherStaged);
 
-  const restoreIndex = await saveIndex(repository);
+  const restoreIndex = await saveIndex(repository, paths);
   try {
     await stage(git, chosen);
     await checkUnchanged(repository, chosen, request.files);

@@ -47,7 +47,13 @@ export function gitIn(cwd: string, userEnv: Environment, ownEnv: Environment = {
     });
     if (exitCode === 0 || (mayFind && exitCode === 1)) return stdout;
     const ending = exitCode === null ? 'was killed' : `exited with code ${exitCode}`;
-    throw new Error((stderr.trim() || stdout.trim() || `git ${args.join(' ')} ${ending}.`).slice(-2000));
+    throw new Error(
+      (
+        stderr.trim() ||
+        stdout.trim() ||
+        `git ${args.find((word) => /^[a-z-]+$/.test(word) && word[0] !== '-')} ${ending}, and gave no reason.`
+      ).slice(-2000),
+    );
   };
 }
 

@@ -1,8 +1,9 @@
 // The pane and Commit prepare an index with these same steps, so what is committed is what was shown.
 import { readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { indexInfoOf, readRaw } from './diff.ts';
-import { type Git, joinPaths } from './git.ts';
+import { type Git, joinPaths, splitPaths } from './git.ts';
 import type { Repository } from './repository.ts';
 import type { StatusEntry } from './status.ts';
 
@@ -31,8 +32,17 @@ export async function unstageOthers(
   return (await git(['write-tree'])).trim();
 }
 
-/** Returns a function that puts the user's index back as it is now. */
-export async function saveIndex({ gitFolder }: Repository): Promise<() => Promise<void>> {
+/** Returns a function that takes back the staging of `paths`. Whatever else has been staged meanwhile stays. */
+export async function saveIndex(
+  { git, gitFolder }: Repository,
+  paths: ReadonlySet<string>,
+): Promise<() => Promise<void>> {
+  const pathOf = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
+  const readEntries = async (): Promise<Partial<Record<'own' | 'others', string[]>>> =>
+    Object.groupBy(splitPaths(await git(['ls-files', '--stage', '-z'])), (entry) =>
+      paths.has(pathOf(entry)) ? 'own' : 'others',
+    );
+  const before = await readEntries();
   const [index, lock] = [join(gitFolder, 'index'), join(gitFolder, 'index.lock')];
   const read = (): Promise<Buffer> =>
     readFile(index).catch((error: NodeJS.ErrnoException) =>
@@ -43,6 +53,12 @@ export async function saveIndex({ gitFolder }: Repository): Promise<() => Promis
 
   return async () => {
     if (saved.equals(await read())) return;
+    if (!isDeepStrictEqual((await readEntries()).others, before.others)) {
+      await git(['update-index', '--force-remove', '-z', '--stdin'], { input: joinPaths(paths) });
+      await git(['update-index', '-z', '--index-info'], { input: joinPaths(before.own ?? []) });
+      return;
+    }
+    // The file itself also has flags that a list of entries lacks, such as intent-to-add.
     await writeFile(lock, saved, { flag: 'wx', mode: info?.mode });
     // By the index's time, git knows which entries to doubt.
     if (info) await utimes(lock, info.atime, Math.floor(info.mtimeMs / 1000));

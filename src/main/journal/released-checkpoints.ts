@@ -42,7 +42,7 @@ export function readReleasedCheckpoints(database: Database, chat: number): Relea
       ?.json;
   const repositories = field('repositories');
   if (!repositories) return null;
-  // Events that came in a file are packed, and so are never taken for this machine's.
+  // This skips imported events, which are stored compressed. Their checkpoints are another machine's.
   const rows = database.all<{ json: string }>(
     `SELECT json_remove(json, '$.input', '$.detail.change') AS json FROM events WHERE chat = ? AND turn IS NOT NULL
      AND (json LIKE '{"type":"checkpoint","when"%' OR json LIKE '{"type":"toolCallInputReady"%') ORDER BY turn, rowid`,

@@ -1,3 +1,4 @@
+import type { TurnID } from '@parley/agent-chat';
 import {
   type Cause,
   type Checkpoint,
@@ -18,6 +19,7 @@ import { isAlias } from '../git/paths.ts';
 
 export interface Change extends PathChange {
   readonly cause: Cause | null;
+  readonly turnID: TurnID | null;
   readonly isInTurn: boolean;
   /** The content came from where no checkpoint sees: an ignored file, or outside the folder. */
   readonly isMovedIn: boolean;
@@ -28,9 +30,15 @@ export interface Change extends PathChange {
 /** Each path's changes in order, the last of which ends in what is there now. */
 export type History = ReadonlyMap<string, readonly Change[]>;
 
+/** One path's changes that a restore would undo. */
+export type Chain = readonly [Change, ...Change[]];
+
+export const lastOf = (chain: Chain): Change => chain.at(-1) ?? chain[0];
+export const isAgents = ({ cause }: Change): boolean => cause?.type === 'edit' || cause?.type === 'command';
+
 type Circumstances = Omit<Change, 'path' | 'from' | 'to'>;
 
-const UNSEEN: Circumstances = { cause: null, isInTurn: false, isMovedIn: false, step: -1 };
+const UNSEEN: Circumstances = { cause: null, turnID: null, isInTurn: false, isMovedIn: false, step: -1 };
 
 const causesOf = ({ causes }: Evidence): Map<string, Cause> =>
   new Map(causes.flatMap(({ cause, paths }) => paths.map((path) => [path, cause] as const)));
@@ -66,10 +74,18 @@ export async function readHistory(
   let previous: FolderCheckpoint | undefined;
 
   for (const [step, checkpoint] of checkpoints.entries()) {
+    const { turnID } = checkpoint;
     const causes = causesOf(checkpoint);
     if (checkpoint.type === 'files') {
       for (const { path, state } of checkpoint.files) {
-        history.see(path, state, { cause: causes.get(path) ?? null, isInTurn: true, isMovedIn: false, step });
+        const cause = causes.get(path) ?? null;
+        history.see(path, state, {
+          cause,
+          turnID,
+          isInTurn: cause?.type !== 'restore',
+          isMovedIn: false,
+          step,
+        });
         unsure.add(path);
       }
       continue;
@@ -80,12 +96,16 @@ export async function readHistory(
       const hasOldTime = new Set(checkpoint.withOldTimes);
       const { changes, hidden } = await reader.compare(previous.snapshot, checkpoint.snapshot);
       const knownContent = new Set(idsIn(changes.map(({ from }) => from)));
+      const deleted = changes.flatMap(({ from, to }) => (to.kind === 'absent' ? from : []));
+      const onlyDeletesSaved = deleted.some(isSaved) && deleted.every(({ kind }) => kind !== 'unsaved');
       for (const { path, from, to, ...rest } of changes) {
         const isMovedIn = hasOldTime.has(path) && isSaved(to) && !knownContent.has(to.id);
         const cause = causes.get(path) ?? (isCutShort ? { type: 'interrupted' } : null);
         if (!history.latest.has(path)) history.see(path, from, UNSEEN);
-        const wasSaved = unsure.has(path) || isSaved(from);
-        history.see(path, to, { ...rest, cause, isInTurn, isMovedIn, step });
+        // A file that was renamed to an ignored name is looked at too, so that the rename goes back whole.
+        const isRenamed = onlyDeletesSaved && hasOldTime.has(path) && from.kind === 'absent';
+        const wasSaved = unsure.has(path) || isSaved(from) || isRenamed;
+        history.see(path, to, { ...rest, cause, turnID, isInTurn, isMovedIn, step });
         if (to.kind === 'unsaved' && wasSaved) unsure.add(path);
         else unsure.delete(path);
       }

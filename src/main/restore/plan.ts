@@ -1,7 +1,7 @@
 // Turns the changes that a restore could undo into what it will offer: which go together, and which cannot be made.
 
 import { readdir } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import type { RestoreChoice, RestoreFile, Unrestorable } from '../../preload/restore.ts';
 import {
   type FileState,
@@ -100,7 +100,10 @@ export async function planOf(candidates: readonly Candidate[], groups = new Grou
     for (const member of members) {
       const { path, from, to, isTicked } = member;
       const row = { path, isFolder: isFolder(to.kind === 'absent' ? from : to) };
-      const reason = holdout && isTicked ? `Goes with ${basename(holdout.path)}` : member.reason;
+      const reason =
+        holdout && isTicked
+          ? `Part of the same move as ${relative(dirname(path), holdout.path)}`
+          : member.reason;
       if (obstruction) unrestorable.push({ ...row, reason: obstruction });
       else
         files.push({

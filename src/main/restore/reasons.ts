@@ -16,18 +16,20 @@ export function describeCause(cause: Cause | null): string {
       return 'Edited by the agent';
     case 'command':
       return `The agent ran ${shortened(cause.command)}`;
-    case 'longCommand':
-      return `Maybe you: changed long after the agent started ${shortened(cause.command)}`;
+    case 'duringCommand':
+      return `You or the agent, during ${shortened(cause.command)}`;
     case 'backgroundCommand':
-      return `Maybe you: changed while this ran in the background: ${shortened(cause.command)}`;
+      return `You or the background task ${shortened(cause.command)}`;
     case 'sharedCommand':
-      return `Maybe another chat: its command ran beside ${shortened(cause.command)}`;
+      return `This chat or another, during ${shortened(cause.command)}`;
+    case 'restore':
+      return 'You reverted it';
     case 'commit':
       return `Came with git ${cause.how}`;
     case 'otherChat':
       return 'Changed by another chat';
     case 'interrupted':
-      return 'Maybe you: changed after the last checkpoint of an interrupted turn';
+      return 'You or the agent, in an interrupted turn';
     case undefined:
       return 'Changed by you or another program';
   }
@@ -38,7 +40,8 @@ const WHY: Record<WhyUnsaved, string> = {
   tooLarge: 'too large to save',
   unreadable: 'could not be read',
   worktree: 'a worktree of its own',
-  missed: 'not saved in time',
+  repository: 'git history is not saved',
+  missed: 'in no checkpoint',
 };
 
 /** Null if the change can be made, and undone. */
@@ -46,5 +49,5 @@ export function whyUnrestorable({ from: now, to: then }: PathChange): string | n
   if (then.kind === 'unsaved')
     return `${now.kind === 'absent' ? 'Deleted or moved' : 'Changed'}; ${WHY[then.why]}`;
   if (now.kind !== 'unsaved') return null;
-  return `${then.kind === 'absent' ? 'New, and stays' : 'Changed, and stays'}; ${WHY[now.why]}`;
+  return `${then.kind === 'absent' ? 'New file is kept' : 'Changed file is kept'}; ${WHY[now.why]}`;
 }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { CheckpointRig, DEFAULTS } from '../../../e2e/support/checkpoint-rig.ts';
@@ -81,17 +81,67 @@ describe('whose change it is', () => {
     expect(await chat.rows(turnID)).toEqual(['[ ] delete notes: Changed by you or another program']);
   });
 
-  test('a change in the middle of a long command may be the user’s', async () => {
+  test.each([
+    ['npm test', 0, 'theirs'],
+    ['sleep 5; echo x >made', 0, 'theirs'],
+    ['python3 job.py', 60_000, 'theirs'],
+    ['npx prettier --write .', 60_000, 'theirs'],
+    ['python3 job.py', 0, 'agent'],
+    ['npx prettier --write .', 4000, 'agent'],
+    ['sleep 100; sed -i s/a/b/ notes', 60_000, 'agent'],
+  ])('a change during %s, with %i ms on either side, counts as %s', async (command, ms, whose) => {
     const turnID = await chat.begin();
-    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() - 60_000 });
-    const end = await chat.startCommand('npm test');
-    await rig.shell('echo mine >notes');
-    vi.setSystemTime(Date.now() + 120_000);
+    vi.useFakeTimers({
+      toFake: ['Date'],
+      now: Date.now() - ms,
+      shouldAdvanceTime: true,
+      advanceTimeDelta: 1,
+    });
+    const end = await chat.startCommand(command);
+    await rig.shell('echo x >notes');
+    vi.useRealTimers();
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + ms });
     await end();
     await chat.end();
-    expect(await chat.rows(turnID)).toEqual([
-      expect.stringMatching(/^\[ \] delete notes: Maybe you.*npm test$/),
-    ]);
+    expect((await chat.preview(turnID)).files).toMatchObject([{ isTicked: whose === 'agent' }]);
+  });
+
+  test('an agent that does not wait has its folder watched, so an earlier save to the same file comes back', async () => {
+    chat = await rig.newChat({ agentKind: 'codex' });
+    const turnID = await chat.begin();
+    await chat.checkpoints.settled;
+    await rig.shell('echo mine >README.md');
+    await expect.poll(() => rig.journal.checkpoints(chat.id, 'all'), { timeout: 20_000 }).toHaveLength(2);
+    appendFileSync(scratch.path('README.md'), 'agent\n');
+    await (
+      await chat.startCommand('echo agent >>README.md')
+    )();
+    await chat.end();
+    await chat.goBack(turnID);
+    expect(read('README.md')).toBe('mine\n');
+  });
+
+  test.each([
+    ['moved', () => chat.run('mv draft final')],
+    ['copied', () => chat.run('(cat draft; echo more) >final; cat draft >>final; rm draft')],
+    ['rewritten', () => chat.write('final', 'rewritten').then(() => chat.run('rm draft'))],
+  ])('the user’s line survives in a file that the agent has since %s', async (_, act) => {
+    const turnID = await chat.turn(() => chat.write('draft', 'agent\n'));
+    await rig.shell('echo mine >>draft');
+    await chat.turn(act);
+    expect((await chat.goBack(turnID)).paths).toEqual([]);
+  });
+
+  test('work that the agent’s reset destroyed comes back, and so does its edit after a merge of its own branch', async () => {
+    await rig.shell('echo two >README.md; git commit -qam Two; echo uncommitted >README.md');
+    await chat.goBack(await chat.turn('git reset -q --hard HEAD~1'));
+    expect(read('README.md')).toBe('uncommitted\n');
+    const turnID = await chat.turn(
+      'git switch -qc own; echo x >own; git add own; git commit -qm Own',
+      'git switch -q main',
+      'git merge -q own',
+    );
+    expect(await chat.rows(turnID)).toEqual([expect.stringMatching(/^\[x\] delete own/)]);
   });
 
   test('a save beside a background task is not ticked, though the task then begins a turn', async () => {
@@ -119,7 +169,7 @@ describe('whose change it is', () => {
     expect(await chat.rows(turnID)).toEqual([
       '[x] delete built: The agent ran make',
       '[ ] delete edited: Changed by another chat',
-      '[ ] delete run: Maybe another chat: its command ran beside make',
+      '[ ] delete run: Changed by another chat',
     ]);
   });
 
@@ -168,6 +218,9 @@ describe('whose change it is', () => {
     const first = await chat.turn('echo one >file');
     await chat.goBack(await chat.turn('echo two >file'));
     await chat.turn('echo three >file');
+    const restored = await chat.goBack(first);
+    await chat.turn();
+    await chat.undo(restored);
     expect(await chat.rows(first)).toEqual([expect.stringMatching(/^\[x\] delete file/)]);
   });
 
@@ -194,6 +247,7 @@ describe('exactness', () => {
       `printf 'a\\r\\n\\0' | tee ./-x '*' ':(top)' $'new\\nline' 世界 __proto__ >README.md`,
     ],
     ['a nested repository', 'echo broken >api/README.md; rm api/src/greet.js'],
+    ['a rename to an ignored name', 'mv README.md README.log'],
     ['a reset', 'git reset -q --hard; git clean -qfd -e api'],
   ])('%s: restored, and the restore undone', async (_, command) => {
     await rig.shell(
@@ -211,10 +265,13 @@ describe('exactness', () => {
   test.each([
     ['a rename', 'mv README.md READ.md', 'echo mine >>READ.md'],
     ['a swap', 'mv README.md t; mv src/greet.js README.md; mv t src/greet.js', 'echo mine >>README.md'],
+    ['a moved repository', 'mv vendor third', ':'],
     ['a moved folder', 'mv src lib', 'echo mine >>lib/greet.js'],
     ['a folder with an ignored file', 'mv src lib; ln -s lib src', 'true'],
   ])('%s is left whole when part of it cannot go back', async (_, command, afterwards) => {
-    await rig.shell(`echo other >src/other.js; ${afterwards === 'true' ? 'echo key >src/.env' : ''}`);
+    await rig.shell(
+      `git clone -q . vendor; echo other >src/other.js; ${afterwards === 'true' ? 'echo key >src/.env' : ''}`,
+    );
     const turnID = await chat.turn(command);
     await rig.shell(afterwards);
     const after = tree();
@@ -288,6 +345,7 @@ describe('what no checkpoint holds', () => {
     ['mv data/table .', 'table'],
     ['mv ../home/report .', 'report'],
     ['mv .env README.md', 'README.md'],
+    ['gzip -c ../home/report >report.gz && rm ../home/report', 'report.gz'],
   ])('after %s, the only copy stays', async (command, copy) => {
     const turnID = await chat.turn(command, 'echo x >unrelated');
     const content = read(copy);
@@ -298,6 +356,28 @@ describe('what no checkpoint holds', () => {
     expect([read(copy), read('unrelated')]).toEqual([content, null]);
   });
 
+  test('a file that the model wrote from an ignored one stays once that is deleted', async () => {
+    const turnID = await chat.turn(() => chat.write('secrets.toml', 'key = "real"'), 'rm .env');
+    expect((await chat.goBack(turnID)).paths).toEqual([]);
+  });
+
+  test.each([
+    'sh -c "rm old.log; echo x >made"',
+    'echo x >data/more; echo x >database.js',
+    'echo x >made; echo y | tee old.log',
+    'sed s/Greeter/G/ README.md >../draft; cp ../draft README.md; rm ../draft',
+    'tar xf ../home/archive.tar',
+  ])('ordinary work is not taken for an only copy: %s', async (command) => {
+    await rig.shell('echo x >old.log; tar cf ../home/archive.tar -C ../home report');
+    expect((await chat.preview(await chat.turn(command))).files).toMatchObject([{ isTicked: true }]);
+  });
+
+  test('the loss of .git is named', async () => {
+    expect(await chat.rows(await chat.turn('rm -rf .git'))).toContain(
+      'cannot .git: Deleted or moved; git history is not saved',
+    );
+  });
+
   test('what was destroyed is named, and the rest goes back', async () => {
     const turnID = await chat.turn(
       'echo x >.env; rm big.csv; echo x >>data/table; echo x >made; echo x >new.log',
@@ -305,7 +385,7 @@ describe('what no checkpoint holds', () => {
     expect((await chat.rows(turnID)).slice(1)).toEqual([
       'cannot .env: Changed; ignored by git',
       'cannot big.csv: Deleted or moved; too large to save',
-      'cannot new.log: New, and stays; ignored by git',
+      'cannot new.log: New file is kept; ignored by git',
     ]);
     expect((await chat.preview(turnID)).unwatched).toEqual([scratch.path('data')]);
     expect((await chat.goBack(turnID)).paths).toEqual([scratch.path('made')]);

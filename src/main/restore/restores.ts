@@ -6,10 +6,17 @@ import { isAtWork } from '../../preload/needs-user.ts';
 import type { Restored, RestoreChoice, RestorePreview, RestoreTarget } from '../../preload/restore.ts';
 import type { Changes } from '../changes/changes.ts';
 import type { Chats } from '../chats/chats.ts';
-import { idsOfChanges, isFolderCheckpoint, type StoredRestore } from '../checkpoints/checkpoint.ts';
+import {
+  type FilesCheckpoint,
+  idsOfChanges,
+  isFolderCheckpoint,
+  type StoredRestore,
+} from '../checkpoints/checkpoint.ts';
+import type { PathChange } from '../checkpoints/file-state.ts';
 import type { StoredFolder } from '../checkpoints/stores.ts';
 import { isRegenerated } from '../files/regenerated.ts';
 import type { Journal } from '../journal/journal.ts';
+import { WorkQueue } from '../workers/work-queue.ts';
 import { applyChanges } from './apply.ts';
 import { planGoingBack } from './go-back.ts';
 import { readHistory } from './history.ts';
@@ -30,9 +37,15 @@ type FullPlan = Plan & Partial<RestorePreview>;
 /** Puts files back as a checkpoint or the last commit has them, in a way that can be undone. */
 export class Restores {
   readonly #dependencies: RestoresDependencies;
+  readonly #applying = new WorkQueue();
 
   constructor(dependencies: RestoresDependencies) {
     this.#dependencies = dependencies;
+  }
+
+  /** Resolves when no restore is halfway through the files. */
+  get settled(): Promise<void> {
+    return this.#applying.settled;
   }
 
   /** Null where there is no checkpoint to go back to. */
@@ -68,7 +81,8 @@ export class Restores {
         await store.keep(id, [undo.changes, ...idsOfChanges(made)]);
         if (chats.storageError) throw new AgentError(chats.storageError);
         await journal.addCheckpoint(id, null, JSON.stringify(undo));
-        await applyChanges(store, made);
+        await this.#applying.run(() => applyChanges(store, made));
+        await this.#record(id, folder, made);
         return { at, paths };
       });
     });
@@ -85,6 +99,19 @@ export class Restores {
     if (isAtWork(chat.log.summary)) await chat.halt(null);
     const restored = choice && (await this.restore(id, { type: 'beforeTurn', turnID }, choice));
     return { restored, brief: (await rewind?.()) ?? null };
+  }
+
+  /** Otherwise the next checkpoint would take these changes for someone else's. */
+  async #record(id: SessionID, folder: string, made: readonly PathChange[]): Promise<void> {
+    const { chats, journal } = this.#dependencies;
+    const { lastTurnID } = (await chats.get(id)).log.head;
+    const checkpoint: FilesCheckpoint = {
+      type: 'files',
+      folder,
+      files: made.map(({ path, to }) => ({ path, state: to })),
+      causes: [{ cause: { type: 'restore' }, paths: made.map(({ path }) => path) }],
+    };
+    if (lastTurnID) await journal.addCheckpoint(id, lastTurnID, JSON.stringify(checkpoint));
   }
 
   async #plan(id: SessionID, target: RestoreTarget, stored: StoredFolder): Promise<FullPlan | null> {
@@ -119,8 +146,8 @@ export class Restores {
         : [];
     return {
       ...(await planGoingBack(history)),
-      unwatched: [...unsaved].flatMap(([name, { isFolder }]) =>
-        isFolder && !isRegenerated(name) ? join(stored.folder, name) : [],
+      unwatched: [...unsaved].flatMap(([name, { isFolder, why }]) =>
+        isFolder && why !== 'repository' && !isRegenerated(name) ? join(stored.folder, name) : [],
       ),
       isIncomplete: first?.turnID !== turnID || first.when !== 'start' || first.isLate === true,
       hasHeadMoved: checkpoints.some(({ causes }) => causes.some(({ cause }) => cause.type === 'commit')),

@@ -286,6 +286,7 @@ export class Workspace {
     this.#stores.close();
     await Promise.all([
       this.library.close(),
+      this.restores.settled,
       this.screens.endAll(),
       this.chats.shutDown(),
       this.shellCommands.stopAll(),

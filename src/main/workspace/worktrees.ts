@@ -126,10 +126,7 @@ export class Worktrees {
 
     let keptBranches: string[] = [];
     if (existsSync(worktree.root)) {
-      const [repository, project] = [
-        await changes.repositoryOf(id),
-        await repositoryAt(worktree.project),
-      ];
+      const [repository, project] = [await changes.repositoryOf(id), await repositoryAt(worktree.project)];
       if (!project) throw new Error(`The worktree’s repository is no longer at ${worktree.project}.`);
       if (repository.root !== worktree.root) throw new Error(`${worktree.root} is no longer a worktree.`);
       const toAsk = agreedTo === null && (await unsavedWork(repository, project));

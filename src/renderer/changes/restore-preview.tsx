@@ -12,7 +12,7 @@ import layout from '../ui/layout.module.css';
 import styles from './restore.module.css';
 import type { Restoring } from './use-restore.ts';
 
-const EFFECTS = { bringBack: 'Bring back', revert: 'Revert', delete: 'Delete', permissions: 'Reset mode' };
+const EFFECTS = { bringBack: 'Bring back', revert: 'Revert', delete: 'Delete', permissions: 'Permissions' };
 const ROW_HEIGHT = 24;
 const MAX_ROWS = 8.5;
 const MAX_UNRESTORABLE = 200;
@@ -126,7 +126,7 @@ function FileList({
       {doubtful.length > 1 && (
         <label>
           <input type="checkbox" checked={areAllTicked} onChange={() => tick(doubtful, !areAllTicked)} /> Also
-          those that may be someone else’s work or an only copy
+          restore the files that may not be the agent’s alone
         </label>
       )}
     </>

@@ -5,7 +5,7 @@ import { useIsTerminalOpen } from '../terminal/terminal-actions.ts';
 import { Spinner } from '../ui/spinner.tsx';
 import { startRenaming } from '../workspace/chat-actions.ts';
 import { titleOf } from '../workspace/chat-order.ts';
-import { narrowWindow, usePanels } from '../workspace/panels.ts';
+import { isWindowNarrow, usePanels } from '../workspace/panels.ts';
 import { showChat, useWorkspace } from '../workspace/store.ts';
 import styles from './sidebar.module.css';
 
@@ -35,7 +35,7 @@ export const ChatRow = memo(function ChatRow({ chat }: { chat: ChatSummary }): R
       title={mark ? `${titleOf(chat)} (${mark.label})` : titleOf(chat)}
       onClick={() => {
         showChat(chat.id);
-        if (narrowWindow.matches) usePanels.setState({ isSidebarOpen: false });
+        if (isWindowNarrow()) usePanels.setState({ isSidebarOpen: false });
       }}
       onDoubleClick={() => startRenaming(chat)}
       onContextMenu={(event) => {

@@ -15,20 +15,25 @@ interface Panels {
 }
 
 /** Below this the sidebar covers the chat, as sidebar.module.css says too. */
-export const narrowWindow = matchMedia('(width < 720px)');
+export const isWindowNarrow = (): boolean => innerWidth < 720;
 
 /** What is open around the chat. */
 export const usePanels = create<Panels>(() => ({
   dialog: null,
   hiddenShells: [],
   rewindTurnID: null,
-  isSidebarOpen: !narrowWindow.matches,
+  isSidebarOpen: !isWindowNarrow(),
   showsArchived: false,
   isRenaming: false,
   chatMenu: null,
 }));
 
-narrowWindow.addEventListener('change', ({ matches }) => usePanels.setState({ isSidebarOpen: !matches }));
+let wasNarrow = isWindowNarrow();
+addEventListener('resize', () => {
+  if (wasNarrow === isWindowNarrow()) return;
+  wasNarrow = !wasNarrow;
+  usePanels.setState({ isSidebarOpen: !wasNarrow });
+});
 
 /** A dialog tells of its closing a moment late, by when another may have opened. */
 export function closeDialog(which: NonNullable<Panels['dialog']>): void {

@@ -3,7 +3,8 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
 import { lstat, readdir, readlink, realpath } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
+import { isRegenerated } from '../../files/regenerated.ts';
 import { splitPaths, SUBMODULE_MODE } from '../git.ts';
 import type { Repository } from '../repository.ts';
 
@@ -33,7 +34,7 @@ export async function unsavedFiles(repository: Repository, twinRoot: string): Pr
   /** For what git does not look into. */
   async function holdsWork(path: string): Promise<boolean> {
     const whole = join(root, path);
-    if (REMADE.has(basename(path)) || REMADE_ENDING.test(path)) return false;
+    if (isRegenerated(path)) return false;
     const info = await lstat(whole).catch(() => null);
     if (info?.isFile()) {
       if (await isCopy(whole, join(twinRoot, path))) return false;
