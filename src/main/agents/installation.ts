@@ -1,12 +1,12 @@
 import { access, constants, stat } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
-import { AgentError } from '@parley/agent-chat';
-import type { AgentDefinition } from '@parley/agent-chat/agents';
+import { AgentError, toAssistantError } from '@parley/agent-chat';
+import type { AgentDefinition, ProbeResult } from '@parley/agent-chat/agents';
 import { expandTilde } from '../files/real-folder.ts';
 import { runChild } from '../terminal/run-child.ts';
 import { type Environment, searchPath } from './environment.ts';
 
-const PROBE_TIMEOUT_MS = 5000;
+const PROBE_TIMEOUT_MS = 20_000;
 
 export interface Installation {
   readonly path: string;
@@ -40,11 +40,15 @@ export async function findExecutable(
   );
 }
 
-/** Runs outside any project, so that no folder's configuration takes effect before it is trusted. */
-export async function probe(path: string, args: readonly string[], env: Environment): Promise<string | null> {
-  return runChild(path, args, { env, cwd: '/', signal: AbortSignal.timeout(PROBE_TIMEOUT_MS) }).then(
-    ({ exitCode, stdout }) => (exitCode === 0 ? stdout : null),
-    () => null,
+/** By default it runs outside any project, so that no folder's configuration takes effect before it is trusted. */
+export function probe(
+  path: string,
+  args: readonly string[],
+  env: Environment,
+  cwd = '/',
+): Promise<ProbeResult> {
+  return runChild(path, args, { env, cwd, signal: AbortSignal.timeout(PROBE_TIMEOUT_MS) }).catch(
+    (error: unknown) => ({ exitCode: null, stdout: '', stderr: toAssistantError(error).message }),
   );
 }
 
@@ -66,7 +70,7 @@ export async function findInstallation(
   }
   const { minimumVersion } = agent;
   if (minimumVersion === null) return { path, version: null };
-  const version = (await probe(path, ['--version'], env))?.match(/\d+\.\d+\.\d+/)?.[0] ?? null;
+  const version = (await probe(path, ['--version'], env)).stdout.match(/\d+\.\d+\.\d+/)?.[0] ?? null;
   if (version && version.localeCompare(minimumVersion, 'en', { numeric: true }) < 0) {
     throw new AgentError({
       kind: 'tooOld',

@@ -10,7 +10,7 @@ import {
   AGENTS,
   createDialogueSessionFactory,
   type AgentDefinition,
-  type Invocation,
+  type KnownTurn,
   type LaunchOptions,
 } from '@parley/agent-chat/agents';
 import parseArguments from 'string-argv';
@@ -21,6 +21,7 @@ import { fileTap } from '../terminal/file-tap.ts';
 import { PtyTerminal, type Launch, type Tap } from '../terminal/pty-terminal.ts';
 import { agentEnvironment, type Environment, readLoginEnvironment } from './environment.ts';
 import { findExecutable, findInstallation, probe } from './installation.ts';
+import { type InstalledAgent, launchOf, machineOf } from './launch.ts';
 
 /** A session that has not been started yet. */
 export interface AgentRun {
@@ -75,16 +76,21 @@ export class Launcher {
     summary: ChatSummary,
     head: ChatHead,
     { tap, beforeTool }: RunHooks,
-    knownPrompts: readonly string[] | null,
+    knownTurns: readonly KnownTurn[] | null,
   ): Promise<AgentRun> {
-    const { id, agentKind } = summary;
-    const options = {
-      ...(await this.#options(summary, head, head.sessionInit?.forkFrom !== undefined)),
-      knownPrompts,
-    };
+    const { id, agentKind, folder } = summary;
     const agent = agentOfKind(agentKind);
+    const given = {
+      ...(await this.#options(summary, head, head.sessionInit?.forkFrom !== undefined)),
+      knownTurns,
+      knownPrompts: knownTurns?.flatMap(({ prompts }) => prompts.slice(0, 1)) ?? null,
+    };
+    const installed = await this.#locate(agent);
+    const { findings = null, ...adjustment } =
+      (await agent.inspect?.(machineOf(installed, folder), given)) ?? {};
+    const options = { ...given, findings };
     const terminal = new PtyTerminal(
-      await this.#launch(agent, summary.folder, agent.launch(options)),
+      launchOf(installed, folder, agent.launch(options), adjustment),
       this.#folders.runs,
       this.#settings().saveRawStreams
         ? [tap, fileTap(join(this.#folders.rawStreams, id), this.#onError)]
@@ -100,7 +106,7 @@ export class Launcher {
     const isNew = !head.sessionInit || head.sessionInit.forkFrom !== undefined;
     const agent = agentOfKind(summary.agentKind);
     const invocation = agent.launchTerminal?.(await this.#options(summary, head, isNew), command);
-    return this.#launch(agent, summary.folder, invocation ?? { args: [], env: {} });
+    return launchOf(await this.#locate(agent), summary.folder, invocation ?? { args: [], env: {} });
   }
 
   /** A window may be waiting for this, so a login shell that has not answered soon is left out. */
@@ -151,7 +157,7 @@ export class Launcher {
             path,
             version,
             isSignedIn:
-              agent.signInCheckArguments && (await probe(path, agent.signInCheckArguments, env)) !== null,
+              agent.signInCheck && agent.signInCheck.read(await probe(path, agent.signInCheck.args, env)),
           };
         } catch (error) {
           return { kind, error: toAssistantError(error) };
@@ -174,28 +180,27 @@ export class Launcher {
       forkAt: sessionInit?.forkAt ?? null,
       newSessionID,
       model: configuration.modelChoice || settings.model.trim() || null,
-      permissionMode: configuration.permissionMode ?? settings.permissionMode,
+      permissionMode: configuration.permissionMode ?? (settings.permissionMode || null),
       secret: randomUUID(),
       spentUSD: sessionResult?.totalCostUSD ?? costUSD,
       knownPrompts: null,
+      knownTurns: null,
+      findings: null,
     };
-  }
-
-  async #launch(agent: AgentDefinition, folder: string, invocation: Invocation): Promise<Launch> {
-    const { path, env, settings } = await this.#locate(agent);
-    // Ours come last, so that they win where the two disagree.
-    const args = [...parseArguments(settings.args), ...invocation.args];
-    return { executable: path, args, cwd: folder, env: { ...invocation.env, ...env } };
   }
 
   #settingsOf({ profile }: AgentDefinition): AgentSettings {
     return this.#settings().agents[profile.kind] ?? AgentSettings.parse({});
   }
 
-  async #locate(agent: AgentDefinition) {
+  async #locate(agent: AgentDefinition): Promise<InstalledAgent> {
     const [settings, env] = [this.#settingsOf(agent), await this.environmentOf(agent)];
     try {
-      return { ...(await findInstallation(agent, settings.path, env)), env, settings };
+      return {
+        ...(await findInstallation(agent, settings.path, env)),
+        env,
+        args: parseArguments(settings.args),
+      };
     } catch (error) {
       // Installing the agent may change the user's PATH.
       this.#loginEnvironment = null;

@@ -268,7 +268,7 @@ describe('processes', () => {
     [
       'scheduled work',
       ({ sessions }) =>
-        sessions[0].emit(sample('configuration', { configuration: { hasScheduledWork: true } })),
+        sessions[0].emit(sample('configuration', { configuration: { scheduledWork: [{ id: '1' }] } })),
     ],
     ['a server that it left running', (world) => (world.isDetached = true)],
   ])('an idle agent with %s is kept', async (_, arrange) => {

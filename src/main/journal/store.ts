@@ -1,5 +1,6 @@
 import type { TurnID } from '@parley/agent-chat';
 import { isTooLongToEdit, type SessionID, type Side } from '@parley/agent-chat';
+import type { KnownTurn } from '@parley/agent-chat/agents';
 import type { ChatView } from '../../preload/chat-view.ts';
 import type { ChatSummary, JSONOf, Payload, Snapshot, StoredPage } from '../../preload/contract.ts';
 import type { OutlineEntry } from '../../preload/found.ts';
@@ -31,7 +32,7 @@ import {
   stampFile,
   type Sources,
 } from './sources.ts';
-import { readTurnPoint, type TurnPoint } from './turn-point.ts';
+import { readKnownTurns, readTurnPoint, type TurnPoint } from './turn-point.ts';
 
 /** A turn's prompt, if it has one, is among its first events, which are never packed. */
 const PROMPT_OF_TURN = `(
@@ -259,6 +260,10 @@ export class JournalStore {
 
   turnPoint(chatID: string, turnID: TurnID): TurnPoint {
     return readTurnPoint(new ChatReader(this.#database, chatID), turnID);
+  }
+
+  knownTurns(chatID: string): KnownTurn[] {
+    return readKnownTurns(new ChatReader(this.#database, chatID));
   }
 
   sources(): Sources {

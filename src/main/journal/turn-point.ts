@@ -1,4 +1,5 @@
 import type { SessionInitInfo, TurnID } from '@parley/agent-chat';
+import type { KnownTurn } from '@parley/agent-chat/agents';
 import type { ChatReader } from './reader.ts';
 
 /** Where a turn is in its chat, and in the agent's own session. */
@@ -36,4 +37,18 @@ export function readTurnPoint(chat: ChatReader, id: TurnID): TurnPoint {
     if (event.type === 'sessionEnd') point = { ...point, agentMessageID: event.result.agentMessageID };
   }
   return point;
+}
+
+export function readKnownTurns(chat: ChatReader): KnownTurn[] {
+  return chat.turns().map((turn) => {
+    let known: KnownTurn = { id: turn.id, prompts: [], agentTurnID: null, agentMessageID: null };
+    for (const event of chat.events(turn)) {
+      if (event.type === 'sessionInit') known = { ...known, agentTurnID: event.info.agentTurnID ?? null };
+      if (event.type === 'sessionEnd') known = { ...known, agentMessageID: event.result.agentMessageID };
+      if (event.type !== 'userMessage') continue;
+      const prompt = event.input.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
+      known = { ...known, prompts: [...known.prompts, prompt] };
+    }
+    return known;
+  });
 }

@@ -5,7 +5,6 @@ import type { TurnID } from '@parley/agent-chat';
 import type { SessionID } from '@parley/agent-chat';
 import { agentOfKind, AGENTS } from '@parley/agent-chat/agents';
 import type { ChatSummary, ExportFormat, Push, Workspace as WorkspaceState } from '../../preload/contract.ts';
-import type { OutlineEntry } from '../../preload/found.ts';
 import type { Settings } from '../../preload/settings.ts';
 import type { Environment } from '../agents/environment.ts';
 import { checkAgentSettings, Launcher } from '../agents/launcher.ts';
@@ -112,13 +111,11 @@ export class Workspace {
       agentMoved: (id, path) => void this.worktrees.follow(id, path).catch(logError),
       prepare: async (log, hooks) => {
         await this.library.catchUp(log.summary.id, { isOver: true, isBeforeStart: true });
-        const outline = log.head.configuration.isBehind
-          ? await log.flush().then(() => journal.outline(log.summary.id))
+        const knownTurns = log.head.configuration.isBehind
+          ? await log.flush().then(() => journal.knownTurns(log.summary.id))
           : null;
-        const knownPrompts =
-          outline === null ? null : (JSON.parse(outline) as OutlineEntry[]).map(({ text }) => text);
         return this.library.withForkSource(log, folders.runs, (head) =>
-          this.launcher.prepare(log.summary, head, hooks, knownPrompts),
+          this.launcher.prepare(log.summary, head, hooks, knownTurns),
         );
       },
       sessionNamed: (sessionID, chatID) => void this.library.claim(sessionID, chatID).catch(logError),

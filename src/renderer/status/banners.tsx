@@ -81,8 +81,13 @@ function RetryBanner(): ReactNode {
           {httpStatus && ` (${httpStatus})`}.
         </strong>{' '}
         Retrying{' '}
-        <Clock>{(now) => (retryAt - now > 1000 ? `in ${formatSeconds(retryAt - now)}` : 'now')}</Clock>,
-        attempt {attempt} of {maxAttempts}.
+        <Clock>
+          {(now) =>
+            retryAt === null ? 'soon' : retryAt - now > 1000 ? `in ${formatSeconds(retryAt - now)}` : 'now'
+          }
+        </Clock>
+        , attempt {attempt}
+        {maxAttempts !== null && ` of ${maxAttempts}`}.
       </p>
     </Banner>
   );

@@ -22,6 +22,8 @@ const PROBLEM_TITLES: Record<Kind, string> = {
   unresponsive: 'The agent is not answering',
   rateLimit: 'Rate limit reached',
   billing: 'Billing problem',
+  badRequest: 'The request was refused',
+  configuration: 'Check the agent’s settings',
   outputLimit: 'The reply was too long',
   server: 'The model’s service failed',
   storage: 'Not saved',

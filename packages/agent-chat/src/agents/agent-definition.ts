@@ -1,6 +1,45 @@
-import type { AgentKind, AgentSessionID, PermissionMode } from '../model/index.ts';
+import type { AgentKind, AgentSessionID, JSONValue, PermissionMode, TurnID } from '../model/index.ts';
 import type { Driver, DriverHost } from './common/driver.ts';
 import type { SavedTranscripts } from './saved-transcripts.ts';
+
+/** A turn that the chat has, with the agent's own ids for it where it gave any. */
+export interface KnownTurn {
+  readonly id: TurnID;
+  /** The text of all its prompts. */
+  readonly prompts: readonly string[];
+  readonly agentTurnID: string | null;
+  readonly agentMessageID: string | null;
+}
+
+export interface ProbeResult {
+  /** Null if it could not be run, or took too long. */
+  readonly exitCode: number | null;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** What an agent's definition may ask of the machine before a launch in a trusted folder. */
+export interface Machine {
+  readonly folder: string;
+  readonly home: string;
+  /** The environment and arguments that the user's settings give the agent. */
+  readonly env: Readonly<Record<string, string>>;
+  readonly args: readonly string[];
+  /** Null if the file cannot be read. */
+  readText(path: string): Promise<string | null>;
+  /** Runs the agent's own program in the folder. */
+  run(args: readonly string[], env?: Readonly<Record<string, string>>): Promise<ProbeResult>;
+}
+
+/** How a launch must differ, given the user's own settings. */
+export interface Adjustment {
+  /** These win over the user's. Null removes a variable. */
+  readonly env?: Readonly<Record<string, string | null>>;
+  /** These come last. */
+  readonly args?: readonly string[];
+  /** For the driver, as `LaunchOptions.findings`. */
+  readonly findings?: JSONValue;
+}
 
 export interface LaunchOptions {
   readonly folder: string;
@@ -13,6 +52,7 @@ export interface LaunchOptions {
   /** What to call the copy, or a session that the terminal UI begins, so that its file is known for ours. */
   readonly newSessionID: string;
   readonly model: string | null;
+  /** Null means the user's own default for this agent, else asking first. */
   readonly permissionMode: string | null;
   /** Random, for an agent that serves a port. */
   readonly secret: string;
@@ -20,6 +60,9 @@ export interface LaunchOptions {
   readonly spentUSD: number | null;
   /** Set when the session has gone on elsewhere: the start of each prompt that the chat has. The agent adds the later turns. */
   readonly knownPrompts: readonly string[] | null;
+  /** Set when the session has gone on elsewhere. The agent adds the turns that came after these. */
+  readonly knownTurns: readonly KnownTurn[] | null;
+  readonly findings: JSONValue;
 }
 
 export const FRESH_LAUNCH: LaunchOptions = {
@@ -33,6 +76,8 @@ export const FRESH_LAUNCH: LaunchOptions = {
   secret: '',
   spentUSD: null,
   knownPrompts: null,
+  knownTurns: null,
+  findings: null,
 };
 
 export interface Invocation {
@@ -66,8 +111,11 @@ export interface AgentDefinition {
   readonly disturbingVariables: readonly string[];
   /** Matches arguments that would skip approvals, which no setting may do for every chat. */
   readonly bypassArgument: RegExp;
-  /** A command that exits with 0 when the user is signed in, if there is one. */
-  readonly signInCheckArguments: readonly string[] | null;
+  /** A command that says whether the user is signed in. `read` gives null when its answer does not tell. */
+  readonly signInCheck: {
+    readonly args: readonly string[];
+    read(result: ProbeResult): boolean | null;
+  } | null;
   readonly signInArguments: readonly string[];
   /** Its driver calls `beforeTool`. Any other agent waits only when it asks for approval. */
   readonly waitsBeforeTools?: boolean;
@@ -75,6 +123,8 @@ export interface AgentDefinition {
   /** The `forkAt` that keeps all before a turn, for an agent that needs no saved transcript to tell. */
   forkBefore?(agentTurnID: string): string;
   launch(options: LaunchOptions): Invocation;
+  /** Reads the user's own settings before `launch`. It may refuse, with an `AgentError`. */
+  inspect?(machine: Machine, options: LaunchOptions): Promise<Adjustment>;
   /** The agent's own terminal UI, which begins by running `command`. */
   launchTerminal?(options: LaunchOptions, command: string | null): Invocation;
   /** Imports its protocol only now, since building the schemas would slow every launch. */

@@ -11,8 +11,15 @@ export const AgentConfiguration = z
     contextLimit: z.number().optional(),
     /** On a subscription, cost is an estimate that nobody is billed. */
     billing: z.enum(['metered', 'subscription']).optional(),
-    /** The process has set itself an alarm, which ending it would lose. */
-    hasScheduledWork: z.boolean().optional(),
+    /** Who pays, in a few words such as "Claude Max" or "API key". Never a credential. */
+    account: z.string().optional(),
+    /** What the process will start by itself later. Ending the process loses it. */
+    scheduledWork: z
+      .array(z.object({ id: z.string(), description: z.string(), when: z.string() }))
+      .readonly()
+      .optional(),
+    /** Mistakes in the agent's own settings, or ways in which they keep it from working as usual. */
+    settingsProblems: z.array(z.string()).readonly().optional(),
     /** The conversation ends with the process. */
     cannotResume: z.boolean().optional(),
     /** The session has gone on in the agent's terminal UI, and the chat has yet to get those turns. */

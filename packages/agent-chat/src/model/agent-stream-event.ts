@@ -88,7 +88,14 @@ export const AgentStreamEvent = z
     // Tools
     event('toolCallStarted', { ...block, id: ToolCallID, name: z.string(), kind: ToolKind }),
     event('toolCallInputProgress', { id: ToolCallID, path: z.string().nullable(), lineCount: z.number() }),
-    event('toolCallInputReady', { id: ToolCallID, input: JSONValue, detail: ToolDetail }),
+    // A call that `isQueued` has not begun until it is allowed, or `toolCallBegan` says so.
+    event('toolCallInputReady', {
+      id: ToolCallID,
+      input: JSONValue,
+      detail: ToolDetail,
+      isQueued: z.boolean().optional(),
+    }),
+    event('toolCallBegan', { id: ToolCallID }),
     event('toolCallProgress', { id: ToolCallID, progress: z.string().nullable(), isBackground: z.boolean() }),
     event('toolCallOutput', { id: ToolCallID, text: z.string() }),
     event('toolCallCompleted', { id: ToolCallID, output: ToolOutput }),

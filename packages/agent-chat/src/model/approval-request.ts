@@ -14,6 +14,10 @@ export const ApprovalRequest = z
     /** What else the same answer would allow, as when one patch edits several files. */
     moreDetails: z.array(ToolDetail).readonly().optional(),
     reason: z.string().nullable(),
+    /** The agent's own words for what the call is for. */
+    description: z.string().optional(),
+    /** The subagent that asks, by its task. */
+    subagent: z.string().optional(),
     /** All that `allowAlways` would grant, in words that follow "Always allow". Null if it is not on offer. */
     alwaysScope: z.string().nullable(),
   })

@@ -14,6 +14,10 @@ export const AssistantError = z
       'rateLimit',
       'billing',
       'outputLimit',
+      // The model's service refused what it was sent, and would again.
+      'badRequest',
+      // The agent's own settings are broken, or forbid this.
+      'configuration',
       'server',
       'storage',
       'costLimit',

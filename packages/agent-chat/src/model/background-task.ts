@@ -6,6 +6,8 @@ export const BackgroundTask = z
   .object({
     id: z.string(),
     description: z.string(),
+    /** A subagent is the agent at work. A command, such as a dev server, is not. */
+    isSubagent: z.boolean().optional(),
     toolCallID: ToolCallID.nullable(),
     turnID: TurnID.nullable(),
   })

@@ -8,6 +8,8 @@ export const RateLimitInfo = z
     resetsAt: z.number().nullable(),
     /** From 0 to 1. */
     utilization: z.number().nullable(),
+    /** The plan's limit is used up, and the work goes on as paid extra usage. */
+    isExtraUsage: z.boolean().optional(),
   })
   .readonly();
 export type RateLimitInfo = z.infer<typeof RateLimitInfo>;

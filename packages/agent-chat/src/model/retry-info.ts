@@ -4,8 +4,9 @@ import { RetryReason } from './retry-reason.ts';
 export const RetryInfo = z
   .object({
     attempt: z.number(),
-    maxAttempts: z.number(),
-    retryAt: z.number(),
+    /** Null where the agent does not say. */
+    maxAttempts: z.number().nullable(),
+    retryAt: z.number().nullable(),
     reason: RetryReason,
     httpStatus: z.number().nullable(),
   })

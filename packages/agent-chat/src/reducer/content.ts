@@ -91,6 +91,7 @@ function changeInTurn(
     case 'toolCallInputProgress':
     case 'toolCallOutput':
     case 'toolCallInputReady':
+    case 'toolCallBegan':
     case 'toolCallProgress':
     case 'toolCallCompleted':
     case 'toolCallFailed':

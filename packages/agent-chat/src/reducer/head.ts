@@ -151,6 +151,7 @@ function changeFor(head: ChatHead, event: AgentStreamEvent): HeadChange {
     case 'blocksAbandoned':
     case 'messageCompleted':
     case 'toolCallInputReady':
+    case 'toolCallBegan':
     case 'toolCallProgress':
     case 'toolCallCompleted':
     case 'toolCallFailed':

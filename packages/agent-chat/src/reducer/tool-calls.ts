@@ -9,6 +9,7 @@ type ToolEvent = EventOf<
   | 'toolCallInputProgress'
   | 'toolCallOutput'
   | 'toolCallInputReady'
+  | 'toolCallBegan'
   | 'toolCallProgress'
   | 'toolCallCompleted'
   | 'toolCallFailed'
@@ -73,7 +74,14 @@ function changeFor(call: ToolCall, event: ToolEvent): Partial<ToolCall> {
     case 'toolCallOutput':
       return { liveOutput: (call.liveOutput + event.text).slice(-MAX_LIVE_OUTPUT) };
     case 'toolCallInputReady':
-      return { partialInput: null, input: event.input, detail: event.detail, status: running };
+      return {
+        partialInput: null,
+        input: event.input,
+        detail: event.detail,
+        status: event.isQueued ? call.status : running,
+      };
+    case 'toolCallBegan':
+      return { status: running };
     case 'toolCallProgress':
       return { progress: event.progress, isBackground: event.isBackground };
     // The time that the user takes to decide is not the tool's.

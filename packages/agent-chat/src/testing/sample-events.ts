@@ -67,6 +67,7 @@ const SAMPLES: { readonly [Type in EventType]: Omit<EventOf<Type>, 'type' | 'at'
   messageCompleted: { id: messageID, stopReason: 'endTurn', usage, error: null },
   toolCallStarted: { ...block, id: toolCallID, name: 'Bash', kind: 'execute' },
   toolCallInputReady: { id: toolCallID, input: { command: 'ls' }, detail },
+  toolCallBegan: { id: toolCallID },
   toolCallProgress: { id: toolCallID, progress: 'Halfway', isBackground: true },
   toolCallCompleted: { id: toolCallID, output: { text: 'file' } },
   toolCallFailed: { id: toolCallID, error: { kind: 'error', output: { text: 'no' }, exitCode: 2 } },

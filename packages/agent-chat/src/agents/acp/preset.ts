@@ -3,12 +3,12 @@ import type { Quirks } from './quirks.ts';
 
 export function acpAgent(
   quirks: Quirks,
-  definition: Omit<AgentDefinition, 'createDriver' | 'minimumVersion' | 'signInCheckArguments'>,
+  definition: Omit<AgentDefinition, 'createDriver' | 'minimumVersion' | 'signInCheck'>,
 ): AgentDefinition {
   return {
     ...definition,
     minimumVersion: null,
-    signInCheckArguments: null,
+    signInCheck: null,
     createDriver: async (host, options) =>
       new (await import('./driver.ts')).AcpDriver(host, options, definition.profile, quirks),
   };

@@ -47,7 +47,10 @@ export const claudeCode: AgentDefinition = {
     'CLAUDE_CODE_SSE_PORT',
   ],
   bypassArgument: /^--dangerously-skip-permissions|bypassPermissions/,
-  signInCheckArguments: ['auth', 'status'],
+  signInCheck: {
+    args: ['auth', 'status'],
+    read: ({ exitCode }) => (exitCode === null ? null : exitCode === 0),
+  },
 
   signInArguments: ['auth', 'login'],
   waitsBeforeTools: true,

@@ -89,7 +89,7 @@ export function initializationEvents(response: unknown): EventBody[] {
       type: 'configuration',
       configuration: {
         billing: account?.subscriptionType ? 'subscription' : 'metered',
-        hasScheduledWork: false,
+        scheduledWork: [],
       },
     },
     { type: 'offerings', commands: toCommands(commands), models: models.map(toModel) },

@@ -8,7 +8,10 @@ export const codex: AgentDefinition = {
   minimumVersion: '0.170.0',
   disturbingVariables: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'],
   bypassArgument: /^--(yolo|dangerously-bypass)|danger-full-access|approval_policy\W+never/,
-  signInCheckArguments: ['login', 'status'],
+  signInCheck: {
+    args: ['login', 'status'],
+    read: ({ exitCode }) => (exitCode === null ? null : exitCode === 0),
+  },
   signInArguments: ['login'],
   forkBefore,
   launch: () => ({ args: ['app-server'], env: {} }),

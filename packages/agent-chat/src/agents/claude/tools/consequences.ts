@@ -60,7 +60,10 @@ export function consequenceOf(name: string, input: JSONValue, result: unknown): 
     }
     case 'CronCreate':
     case 'ScheduleWakeup':
-      return { type: 'configuration', configuration: { hasScheduledWork: true } };
+      return {
+        type: 'configuration',
+        configuration: { scheduledWork: [{ id: name, description: name, when: 'later' }] },
+      };
     default:
       return undefined;
   }
