@@ -27,6 +27,11 @@ export class ModelRequest {
     return this.body.tools.length === 0;
   }
 
+  /** Only Codex says so. */
+  get isFromSubagent(): boolean {
+    return this.body.isSubagent === true;
+  }
+
   /** Every text block on the user's side, less the CLI's reminders. */
   get userTexts(): string[] {
     return this.body.messages.flatMap(userTexts);

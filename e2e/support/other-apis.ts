@@ -21,16 +21,32 @@ const message = (role: string, content) => ({
   content: typeof content === 'string' ? content : (content ?? []).map((part) => ({ ...part, type: 'text' })),
 });
 
+const namesOf = ({ type, name = type, tools }) => (tools ? tools.flatMap(namesOf) : [{ name }]);
+
+function readItem(item) {
+  if (item.type === 'message') return message(item.role, item.content);
+  // A subagent's task is its prompt. A real service would have encrypted it.
+  if (item.type === 'agent_message' && item.content[0].text.includes('NEW_TASK'))
+    return message('user', item.content.at(-1).encrypted_content);
+  return message(/^(function|custom_tool)_call$/.test(item.type) ? 'assistant' : 'tool', [item]);
+}
+
+/** A name can be "namespace::tool". Code mode's `exec` takes bare source in the place of JSON. */
+function callItem({ name: fullName, input }) {
+  const [name, namespace] = fullName.split('::').toReversed();
+  return name === 'exec'
+    ? { type: 'custom_tool_call', call_id: newID(), name, input: input.source }
+    : { type: 'function_call', call_id: newID(), name, namespace, arguments: JSON.stringify(input) };
+}
+
 const responses: Api = {
   path: /\/responses$/,
   read: ({ input, tools = [], ...rest }) => ({
     ...rest,
-    tools: tools.map(({ type, name = type }) => ({ name })),
-    messages: input.map((item) =>
-      item.type === 'message'
-        ? message(item.role, item.content)
-        : message(item.type === 'function_call' ? 'assistant' : 'tool', [item]),
-    ),
+    // Codex's own models get their tools as an item of the input.
+    tools: [...tools, ...input.flatMap((item) => item.tools ?? [])].flatMap(namesOf),
+    messages: input.filter(({ type }) => type !== 'additional_tools').map(readItem),
+    isSubagent: rest.client_metadata?.['x-openai-subagent'] === 'collab_spawn',
   }),
   writer(send) {
     let open: { type: string; id: string; text: string } | null = null;
@@ -51,16 +67,7 @@ const responses: Api = {
         };
         return send({ type: 'response.completed', response: { id: newID(), usage } });
       }
-      if (piece.type === 'tool')
-        return send({
-          type: 'response.output_item.done',
-          item: {
-            type: 'function_call',
-            call_id: newID(),
-            name: piece.name,
-            arguments: JSON.stringify(piece.input),
-          },
-        });
+      if (piece.type === 'tool') return send({ type: 'response.output_item.done', item: callItem(piece) });
       if (!open)
         send({
           type: 'response.output_item.added',
