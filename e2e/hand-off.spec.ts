@@ -27,7 +27,7 @@ test('a rate limit offers a hand-off, whose brief is built from the chat, edited
   expect(model.requests).toHaveLength(3);
   const edited = `${await brief.inputValue()} Be brief.`;
   await brief.fill(edited);
-  await parley.page.getByRole('radio', { name: 'Claude Code' }).click();
+  await expect(parley.page.getByRole('dialog').getByRole('radiogroup')).toHaveText('Claude Code');
   await parley.button('Send the brief').click();
   await expect(parley.transcript).toContainText('Taken over.');
   expect(model.requests.at(-1).userTexts).toEqual([edited]);
@@ -47,4 +47,17 @@ test('an agent that is not installed says how to get it, and the draft comes alo
   await parley.page.getByRole('radio', { name: 'Claude Code' }).click();
   await expect(parley.alert).toBeHidden();
   await parley.converse('Go', 'OK.');
+});
+
+test('a hand-off from Plan only stays in Plan only', async ({ parley, model }) => {
+  await parley.open();
+  await parley.option('Permissions').selectOption('Plan only');
+  await expect(parley.option('Permissions')).toHaveValue('plan');
+  await parley.converse('Think it over', 'OK.');
+  await parley.chooseFromMenu('handOff');
+  model.reply([say('Taken over.')]);
+  await parley.button('Send the brief').click();
+  await expect(parley.transcript).toContainText('Taken over.');
+  await expect(parley.option('Permissions')).toHaveValue('plan');
+  expect(model.requests.at(-1).includes('Do not change any file')).toBe(true);
 });

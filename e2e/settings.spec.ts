@@ -34,6 +34,7 @@ test('an agent’s path, arguments, environment, model and mode reach it, and by
     await field('Environment').fill('GREETING="good day"');
     await field('Default model').fill('sonnet');
     await expect(field('Default permissions').getByRole('option')).toHaveText([
+      'The agent’s own default',
       'Ask first',
       'Accept edits',
       'Plan only',

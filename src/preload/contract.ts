@@ -58,6 +58,7 @@ export const REQUESTS = {
   distrustFolder: z.object({ folder: z.string() }),
   saveSettings: z.object({ settings: Settings }),
   detectAgents: nothing,
+  installedAgents: nothing,
   revealData: nothing,
   retryStorage: nothing,
 
@@ -143,6 +144,7 @@ export const REQUESTS = {
 interface Results {
   workspace: JSONOf<Workspace>;
   detectAgents: AgentDetection[];
+  installedAgents: AgentKind[];
   /** Why the message is still in the queue, if the agent would not start. */
   send: AssistantError | void;
   steer: AssistantError | void;
@@ -189,6 +191,8 @@ export interface ChatSummary {
   /** Null until the first prompt, or the user, names the chat. */
   readonly title: string | null;
   readonly activity: 'idle' | 'working' | 'needsYou' | 'failed' | 'interrupted';
+  /** A background command runs, or work is scheduled. */
+  readonly hasStandingWork?: boolean;
   readonly isUnread: boolean;
   readonly isPinned: boolean;
   readonly isArchived: boolean;

@@ -123,6 +123,16 @@ export class Launcher {
     return (found ?? AGENTS[0]).profile.kind;
   }
 
+  /** Quick, since it runs none of them. */
+  async installed(): Promise<AgentKind[]> {
+    const paths = await Promise.all(
+      AGENTS.map(async (agent) =>
+        findExecutable(agent, this.#settingsOf(agent).path, await this.environmentOf(agent)),
+      ),
+    );
+    return AGENTS.flatMap(({ profile }, index) => (paths[index] ? profile.kind : []));
+  }
+
   /** Outside any project, since none need have been trusted yet. */
   async signIn(kind: AgentKind): Promise<Launch> {
     const agent = agentOfKind(kind);
@@ -168,10 +178,12 @@ export class Launcher {
 
   async #options(
     { id, folder, agentKind }: ChatSummary,
-    { sessionInit, sessionResult, costUSD, configuration }: ChatHead,
+    { sessionInit, sessionResult, costUSD, configuration, lastTurnID }: ChatHead,
     namesSession: boolean,
   ): Promise<LaunchOptions> {
     const [settings, newSessionID] = [this.#settingsOf(agentOfKind(agentKind)), randomUUID()];
+    // Until a chat has begun, a change of the default applies to it.
+    const ownMode = configuration.isModeChosen || lastTurnID ? configuration.permissionMode : undefined;
     if (namesSession) await this.#claim(newSessionID, id);
     return {
       folder,
@@ -180,7 +192,7 @@ export class Launcher {
       forkAt: sessionInit?.forkAt ?? null,
       newSessionID,
       model: configuration.modelChoice || settings.model.trim() || null,
-      permissionMode: configuration.permissionMode ?? (settings.permissionMode || null),
+      permissionMode: ownMode ?? (settings.permissionMode || null),
       secret: randomUUID(),
       spentUSD: sessionResult?.totalCostUSD ?? costUSD,
       knownPrompts: null,
@@ -202,9 +214,13 @@ export class Launcher {
         args: parseArguments(settings.args),
       };
     } catch (error) {
+      const isProfileUnread = Object.keys((await this.#loginEnvironment) ?? {}).length === 0;
       // Installing the agent may change the user's PATH.
       this.#loginEnvironment = null;
-      throw error;
+      if (!isProfileUnread || settings.path.trim() || toAssistantError(error).kind !== 'notInstalled')
+        throw error;
+      const message = `Parley cannot find ${agent.profile.name}, because your shell profile did not finish. It may be waiting for an answer. Fix the profile, or give the agent’s path in Settings.`;
+      throw new AgentError({ kind: 'configuration', message });
     }
   }
 }

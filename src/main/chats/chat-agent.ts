@@ -85,7 +85,7 @@ export class ChatAgent {
     if (!this.#running) return false;
     const hasDetachedProcesses = await this.#running.run.terminal.hasDetachedProcesses().catch(() => true);
     const { head } = this.#dependencies.log;
-    return hasDetachedProcesses || isLive(head) || Boolean(head.configuration.scheduledWork?.length);
+    return hasDetachedProcesses || isLive(head);
   }
 
   /** Asks the agent to stop, and ends its process if it has not by the deadline. */

@@ -5,6 +5,7 @@ import {
   closingEvents,
   isBusy,
   isQueueMoving,
+  mayBeRefusal,
   RecentIDs,
   toAssistantError,
   type AgentInput,
@@ -25,6 +26,8 @@ export interface ChatDependencies {
   prepare(log: ChatLog, hooks: RunHooks): Promise<AgentRun>;
   sessionNamed(sessionID: AgentSessionID, chatID: SessionID): void;
   agentExited(): void;
+  /** Resolves to what must go ahead of the next prompt. */
+  leaveOutRefused(chatID: SessionID, next: readonly AgentInput[]): Promise<AgentInput[]>;
   agentMoved(chatID: SessionID, path: string): void;
   checkpointsOf(log: ChatLog): TurnCheckpoints;
   /** Whether the agent's own terminal UI has the chat's session. */
@@ -153,6 +156,8 @@ export class Chat {
     }
     if (this.agent.isAbsent) this.#record({ type: 'configuration', configuration: options });
     else await (await this.agent.start()).configure(options);
+    if (permissionMode !== undefined)
+      this.#record({ type: 'configuration', configuration: { isModeChosen: true } });
   }
 
   /** Settles what an earlier run of Parley left open. */
@@ -205,12 +210,15 @@ export class Chat {
     this.#isDelivering = true;
     try {
       const stopCount = this.#stopCount;
+      const note = mayBeRefusal(this.log.head.sessionResult?.error)
+        ? await this.#dependencies.leaveOutRefused(this.log.summary.id, input)
+        : [];
       if (!this.agent.session) await this.agent.start();
       await this.checkpoints.beforePrompt();
       const session = this.agent.session ?? (await this.agent.start());
       // The user may have stopped it, or taken it back, meanwhile.
       if (this.#stopCount !== stopCount || !this.#isQueued(queuedID)) return;
-      await session.send(...input);
+      await session.send(...note, ...input);
       this.#isLimitWaived = false;
       this.dequeue(queuedID);
     } finally {

@@ -93,7 +93,7 @@ export class Chats extends EventEmitter<ChatsEvents> {
         inputDraft ||
         attachments?.length ||
         log.head.queue.length > 0 ||
-        log.head.configuration.permissionMode !== undefined
+        log.head.configuration.isModeChosen
       )
         continue;
       await log.changeSummary({ updatedAt: Date.now() });

@@ -1,4 +1,4 @@
-import { type AgentStreamEvent, type ChatHead, hasWork } from '@parley/agent-chat';
+import { type AgentStreamEvent, type ChatHead, hasStandingWork, hasWork } from '@parley/agent-chat';
 import type { ChatSummary } from '../../preload/contract.ts';
 
 const MAX_TITLE_GRAPHEMES = 60;
@@ -31,12 +31,15 @@ export function titleOf(event: AgentStreamEvent): string | null {
 
 /** What the sidebar shows once `event` has made `head`. Returns the same object if that has not changed. */
 export function summarize(
-  summary: ChatSummary,
+  before: ChatSummary,
   head: ChatHead,
   event: AgentStreamEvent,
   isInSight: () => boolean,
 ): ChatSummary {
   const activity = activityOf(head);
+  const isStanding = hasStandingWork(head);
+  const summary =
+    isStanding === Boolean(before.hasStandingWork) ? before : { ...before, hasStandingWork: isStanding };
   if (event.type === 'userMessage')
     return {
       ...summary,

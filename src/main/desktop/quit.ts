@@ -5,16 +5,21 @@ import { endChildren } from '../terminal/run-child.ts';
 import type { AppWindow } from '../window/app-window.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
-async function confirmQuit(window: AppWindow, working: number): Promise<boolean> {
+/** What quitting would cut short, or null if nothing. */
+function whatWouldEnd({ chats, screens }: Workspace): string | null {
+  const working = chats.summaries.filter(isAtWork).length;
+  if (working > 0)
+    return working === 1 ? 'An agent is still working.' : `${working} agents are still working.`;
+  const standing = chats.summaries.find(({ hasStandingWork }) => hasStandingWork);
+  if (standing) return `“${standing.title ?? 'New chat'}” has a background task or scheduled work.`;
+  return screens.ids.some((id) => id.startsWith('agent/')) ? 'An agent is open in a terminal.' : null;
+}
+
+async function confirmQuit(window: AppWindow, message: string): Promise<boolean> {
   const response = await window.ask({
     type: 'warning',
-    message:
-      working === 0
-        ? 'An agent is open in a terminal.'
-        : working === 1
-          ? 'An agent is still working.'
-          : `${working} agents are still working.`,
-    detail: 'Quitting interrupts the work. The chats are kept, and go on from your next message.',
+    message,
+    detail: 'Quitting ends that work. The chats are kept, and go on from your next message.',
     buttons: ['Quit', 'Keep Working'],
     defaultId: 1,
     cancelId: 1,
@@ -29,7 +34,6 @@ export function manageQuitting(
   logError: (error: unknown) => void,
 ): void {
   let phase: 'running' | 'asking' | 'ending' | 'ended' = 'running';
-  const workingCount = (): number => workspace.chats.summaries.filter(isAtWork).length;
 
   async function end(): Promise<void> {
     if (phase === 'ending' || phase === 'ended') return;
@@ -42,8 +46,8 @@ export function manageQuitting(
 
   async function askThenEnd(): Promise<void> {
     phase = 'asking';
-    const isQuiet = workingCount() === 0 && !workspace.screens.ids.some((id) => id.startsWith('agent/'));
-    if (isQuiet || (await confirmQuit(window, workingCount()))) await end();
+    const message = whatWouldEnd(workspace);
+    if (!message || (await confirmQuit(window, message))) await end();
     else if (phase === 'asking') phase = 'running';
   }
 
@@ -66,7 +70,12 @@ export function manageQuitting(
 
   // Outside macOS an app with no window has no icon either, so it stays only while it has work.
   function quitIfDone(): void {
-    if (process.platform !== 'darwin' && phase === 'running' && !window.isOpen && workingCount() === 0)
+    if (
+      process.platform !== 'darwin' &&
+      phase === 'running' &&
+      !window.isOpen &&
+      !workspace.chats.summaries.some((chat) => isAtWork(chat) || chat.hasStandingWork)
+    )
       app.quit();
   }
   app.on('window-all-closed', quitIfDone);

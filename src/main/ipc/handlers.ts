@@ -73,6 +73,7 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
       nativeTheme.themeSource = workspace.settings.theme;
     },
     detectAgents: () => workspace.launcher.detect(),
+    installedAgents: () => workspace.launcher.installed(),
     retryStorage: () => chats.retryStorage(),
 
     attach: ({ chatID, at }) => chats.attach(chatID, at),

@@ -1,5 +1,6 @@
 import {
   EMPTY_HEAD,
+  hasStandingWork,
   hasWork,
   MAX_INLINE_OUTPUT,
   reduceHead,
@@ -35,7 +36,8 @@ export interface Batch {
 
 export type Rows = Pick<Batch, 'events' | 'newTurns' | 'bodies' | 'leaf' | 'sessionIDs' | 'source'>;
 
-export const isLive = (head: ChatHead): boolean => hasWork(head) || head.approvals.length > 0;
+export const isLive = (head: ChatHead): boolean =>
+  hasWork(head) || hasStandingWork(head) || head.approvals.length > 0;
 
 /** Frequent events that no page needs, since the stored head has what they did. */
 const HEAD_ONLY = new Set<AgentStreamEvent['type']>(['activity', 'contextUsage']);

@@ -17,6 +17,7 @@ import type { Database } from './database.ts';
 import { eraseChat, reclaimSpace } from './erasure.ts';
 import { END, followBranch, PAGE_SIZE, pageBefore, pageFrom } from './pages.ts';
 import { ChatReader, readBody } from './reader.ts';
+import { readRefusedTurns, type RefusedTurns } from './refused-turns.ts';
 import {
   addMigrated,
   chatsToMigrate,
@@ -264,6 +265,10 @@ export class JournalStore {
 
   knownTurns(chatID: string): KnownTurn[] {
     return readKnownTurns(new ChatReader(this.#database, chatID));
+  }
+
+  refusedTurns(chatID: string): RefusedTurns | null {
+    return readRefusedTurns(new ChatReader(this.#database, chatID));
   }
 
   sources(): Sources {

@@ -3,7 +3,7 @@ import type { TurnID } from '@parley/agent-chat';
 import type { ChangedFile } from '../../preload/changes.ts';
 import type { ChatSummary, ExportFormat } from '../../preload/contract.ts';
 import { knownEdits } from '../changes/known-edits.ts';
-import { briefOf } from '../export/brief.ts';
+import { briefOf } from '../export/brief/brief.ts';
 import { jsonlOf } from '../export/jsonl.ts';
 import { markdownOf } from '../export/markdown.ts';
 import type { Database } from '../journal/database.ts';

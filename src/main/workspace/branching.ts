@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { AgentKind } from '@parley/agent-chat';
+import type { AgentInput, AgentKind } from '@parley/agent-chat';
 import type { SessionID, SessionInitInfo, TurnID } from '@parley/agent-chat';
-import { AgentError, closingEvents, EMPTY_HEAD, type EventBody } from '@parley/agent-chat';
+import { AgentError, closingEvents, EMPTY_HEAD, type EventBody, PLAN_MODE } from '@parley/agent-chat';
 import { agentOfKind } from '@parley/agent-chat/agents';
+import { BRIEF_OPENING } from '../../preload/brief.ts';
 import type { ChatSummary } from '../../preload/contract.ts';
+import type { ChatLog } from '../chats/chat-log.ts';
 import type { Chat } from '../chats/chat.ts';
 import type { Chats } from '../chats/chats.ts';
 import type { Stores } from '../checkpoints/stores.ts';
@@ -12,6 +14,8 @@ import type { TurnRange } from '../journal/store.ts';
 import type { TurnPoint } from '../journal/turn-point.ts';
 import type { Library } from '../library/library.ts';
 import { ForkPoints } from './fork-points.ts';
+
+const REFUSAL_OPENING = 'An earlier message of mine was refused with its attachment';
 
 export interface BranchingDependencies {
   readonly chats: Chats;
@@ -29,6 +33,16 @@ interface Continuation {
   readonly lastTurnID: TurnID | null;
   readonly session: SessionInitInfo | null;
   readonly brief: string | null;
+}
+
+/** The new agent gets no more freedom than the old one had. Its first mode asks first. */
+function modeAfterHandOff({ head, summary }: ChatLog, kind: AgentKind): string | undefined {
+  const { permissionMode } = head.configuration;
+  const modes = agentOfKind(kind).profile.permissionModes.map(({ id }) => id);
+  if (permissionMode === PLAN_MODE && modes.includes(PLAN_MODE)) return PLAN_MODE;
+  return kind === summary.agentKind && permissionMode && modes.includes(permissionMode)
+    ? permissionMode
+    : modes[0];
 }
 
 /** Going on from a chat: from an earlier turn of it, in a fork, or with another agent. The agent's own session is never changed. */
@@ -103,6 +117,33 @@ export class Branching {
     await this.#attach(chat, await this.#goOn(chat, { lastTurnID, session: null, brief }));
   }
 
+  /**
+   * An attachment that the service has refused stays in the agent's session, and would fail every later prompt. This
+   * takes the session back to before it, and keeps the transcript. Resolves to what the agent must be told instead.
+   */
+  async leaveOutRefused(id: SessionID, next: readonly AgentInput[]): Promise<AgentInput[]> {
+    const { chats, journal } = this.#dependencies;
+    const { log, agent } = await chats.get(id);
+    await log.flush();
+    const refused = await journal.refusedTurns(id);
+    if (!refused) return [];
+    await agent.end(null);
+    await log.flush();
+    const { session, brief } = await this.#before(log.summary, await journal.turnPoint(id, refused.firstID));
+    this.#moveToSession(log, session);
+
+    const isSentAgain = (text: string): boolean =>
+      next.some((part) => part.type === 'text' && part.text === text);
+    const texts = refused.texts.filter(
+      (text) => !isSentAgain(text) && !text.startsWith(BRIEF_OPENING) && !text.startsWith(REFUSAL_OPENING),
+    );
+    const note =
+      texts.length > 0 &&
+      `${REFUSAL_OPENING} ${refused.attachmentNames.join(', ')}, which you do not have. It said:\n\n${texts.join('\n\n')}`;
+    const earlierBrief = refused.texts.find((text) => text.startsWith(BRIEF_OPENING) && !isSentAgain(text));
+    return [brief ?? earlierBrief, note].flatMap((text) => (text ? { type: 'text', text } : []));
+  }
+
   async handOff(id: SessionID, kind: AgentKind, brief: string): Promise<SessionID> {
     const { chats, logError } = this.#dependencies;
     const from = await chats.get(id);
@@ -116,6 +157,8 @@ export class Branching {
       continuedFrom: id,
       updatedAt: Date.now(),
     });
+    const permissionMode = modeAfterHandOff(from.log, kind);
+    if (permissionMode) await (await chats.get(next)).configure({ permissionMode });
     // If the agent will not start, the brief waits in the new chat's queue, under the reason.
     (await chats.get(next)).send(randomUUID(), [{ type: 'text', text: brief }]).catch(logError);
     return next;
@@ -129,8 +172,14 @@ export class Branching {
     const { chats, stores, migrated } = this.#dependencies;
     await migrated(id);
     const { head } = (await chats.get(id)).log;
-    // A mode is never inherited.
-    const { permissionMode: _mode, isBehind: _isBehind, ...configuration } = head.configuration;
+    // A mode is never inherited, and nor is what belongs to the original's process.
+    const {
+      permissionMode: _mode,
+      isModeChosen: _isChosen,
+      isBehind: _isBehind,
+      scheduledWork: _scheduled,
+      ...configuration
+    } = head.configuration;
     const copyID = await chats.add(
       { folder, agentKind, worktree, updatedAt: Date.now(), continuedFrom: id, ...fields },
       {
@@ -174,8 +223,7 @@ export class Branching {
     const record = (event: EventBody, owner: TurnID | null = null): void =>
       log.record({ ...event, at: Date.now(), turnID: owner });
     record({ type: 'rewound', toTurnID: lastTurnID });
-    record({ type: 'sessionLost' });
-    if (session) record({ type: 'sessionInit', info: session, isImported: true });
+    this.#moveToSession(log, session);
     if (brief)
       record(
         {
@@ -189,6 +237,13 @@ export class Branching {
       );
     await log.flush();
     return brief;
+  }
+
+  /** With no session, the agent's next start begins a new one. */
+  #moveToSession(log: ChatLog, info: SessionInitInfo | null): void {
+    const stamp = { at: Date.now(), turnID: null };
+    log.record({ type: 'sessionLost', ...stamp });
+    if (info) log.record({ type: 'sessionInit', info, isImported: true, ...stamp });
   }
 
   async #attach({ log: { summary } }: Chat, text: string | null): Promise<void> {

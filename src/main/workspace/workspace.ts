@@ -119,6 +119,7 @@ export class Workspace {
         );
       },
       sessionNamed: (sessionID, chatID) => void this.library.claim(sessionID, chatID).catch(logError),
+      leaveOutRefused: (id, next) => this.branching.leaveOutRefused(id, next),
       agentExited: () => this.library.scan(),
       isInTerminal,
       isTrusted,

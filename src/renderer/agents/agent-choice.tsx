@@ -4,16 +4,19 @@ import styles from './agents.module.css';
 import { useOfferedAgents } from './capabilities.ts';
 
 export function AgentChoice({
+  only,
   value,
   onChoose,
 }: {
-  value: AgentKind;
+  only?: readonly AgentKind[];
+  value: AgentKind | undefined;
   onChoose: (kind: AgentKind) => void;
 }): ReactNode {
   const name = useId();
+  const agents = useOfferedAgents().filter(({ kind }) => only?.includes(kind) ?? true);
   return (
     <div className={styles.choice} role="radiogroup" aria-label="Agent">
-      {useOfferedAgents().map((agent) => (
+      {agents.map((agent) => (
         <label key={agent.kind}>
           <input
             type="radio"

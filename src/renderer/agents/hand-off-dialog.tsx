@@ -1,9 +1,11 @@
-import { isBusy } from '@parley/agent-chat';
+import { type AgentKind, hasWork, PLAN_MODE } from '@parley/agent-chat';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
+import { BRIEF_CLOSING, PLAN_BRIEF_CLOSING } from '../../preload/brief.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { request } from '../ipc/bridge.ts';
 import { reportFailure } from '../ipc/tell.ts';
+import { useAnswer } from '../ipc/use-answer.ts';
 import { Button } from '../ui/button.tsx';
 import dialog from '../ui/dialog.module.css';
 import { Dialog } from '../ui/dialog.tsx';
@@ -16,23 +18,29 @@ const close = (): void => closeDialog('handOff');
 
 export default function HandOffDialog({ chat }: { chat: OpenChat }): ReactNode {
   const { id: chatID } = chat;
-  const own = chat.store.getState().agentKind;
-  const [kind, setKind] = useState(useOfferedAgents().find((agent) => agent.kind !== own)?.kind ?? own);
+  const { agentKind: own, configuration } = chat.store.getState();
+  const isPlanning = configuration.permissionMode === PLAN_MODE;
+  const { value: installed = [] } = useAnswer('installedAgents', {});
+  const agents = useOfferedAgents().filter((agent) => installed.includes(agent.kind));
+  const [chosen, setChosen] = useState<AgentKind>();
+  const agent = agents.find(({ kind }) => (chosen ? kind === chosen : kind !== own)) ?? agents[0];
+  const canPlan = agent?.permissionModes.some(({ id }) => id === PLAN_MODE);
   const [brief, setBrief] = useState<string | null>(null);
-  const isWorking = useStore(chat.store, isBusy);
+  const isWorking = useStore(chat.store, hasWork);
 
   useEffect(() => {
-    request('brief', { chatID }).then((text) => setBrief(`${text}\n\nGo on from here.`), reportFailure);
-  }, [chatID]);
+    const closing = isPlanning ? PLAN_BRIEF_CLOSING : BRIEF_CLOSING;
+    request('brief', { chatID }).then((text) => setBrief(`${text}\n\n${closing}`), reportFailure);
+  }, [chatID, isPlanning]);
 
   function start(): void {
-    if (brief) request('handOff', { chatID, kind, brief }).then(close, reportFailure);
+    if (brief && agent) request('handOff', { chatID, kind: agent.kind, brief }).then(close, reportFailure);
   }
 
   return (
     <Dialog title="Continue with…" onClose={close}>
       <div className={`${dialog.text} ${styles.handOff}`}>
-        <AgentChoice value={kind} onChoose={setKind} />
+        <AgentChoice only={installed} value={agent?.kind} onChoose={setChosen} />
         <textarea
           aria-label="Brief"
           spellCheck={false}
@@ -43,11 +51,16 @@ export default function HandOffDialog({ chat }: { chat: OpenChat }): ReactNode {
         <p>
           This brief is all that the new agent knows. It starts in the same folder
           {isWorking && ', where this chat’s agent is still at work'}.
+          {isPlanning &&
+            agent &&
+            (canPlan
+              ? ' It starts in Plan only.'
+              : ' It may have no mode for planning, so only the brief tells it not to change files.')}
         </p>
       </div>
       <div className={dialog.actions}>
         <Button onClick={close}>Cancel</Button>
-        <Button isPrimary disabled={!brief?.trim()} onClick={({ detail }) => detail < 2 && start()}>
+        <Button isPrimary disabled={!agent || !brief?.trim()} onClick={({ detail }) => detail < 2 && start()}>
           Send the brief
         </Button>
       </div>

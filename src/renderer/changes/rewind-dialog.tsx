@@ -1,4 +1,4 @@
-import { hasWork, type TurnID } from '@parley/agent-chat';
+import { hasStandingWork, hasWork, type TurnID } from '@parley/agent-chat';
 import { inputOfDraft, promptOf, restoreDraft } from '@parley/agent-chat';
 import { type ReactNode, useState, type KeyboardEvent } from 'react';
 import { useStore } from 'zustand';
@@ -47,6 +47,7 @@ export default function RewindDialog({ chat, turnID }: { chat: OpenChat; turnID:
   const [wants, setWants] = useState({ conversation: true, files: true });
   const [isBusy, setIsBusy] = useState(false);
   const endsWork = useStore(chat.store, hasWork);
+  const endsTasks = useStore(chat.store, hasStandingWork);
   // An agent that is still running may change files that the preview does not show yet.
   const canRestore = Boolean(preview) && (endsWork || Boolean(preview?.files.length));
   const restores = wants.files && canRestore;
@@ -109,7 +110,9 @@ export default function RewindDialog({ chat, turnID }: { chat: OpenChat; turnID:
                 ? 'The agent forgets this message and all after it.'
                 : 'This agent cannot rewind, so it starts afresh from a brief of the earlier turns.'}{' '}
               What is dropped stays readable, in a linked chat.
-              {endsWork && <strong> This ends the agent’s turn and its background tasks.</strong>}
+              {(endsWork || endsTasks) && (
+                <strong> This ends the agent’s turn, background tasks and scheduled work.</strong>
+              )}
             </small>
           </span>
         </label>

@@ -15,7 +15,8 @@ function modesOf({ store }: OpenChat): { modes: readonly Choice[]; mode: string 
     configuration.permissionModes ?? agents.find(({ kind }) => kind === agentKind)?.permissionModes ?? [];
   return {
     modes,
-    mode: configuration.permissionMode || settings.agents[agentKind]?.permissionMode || (modes[0]?.id ?? ''),
+    // Empty until the agent has started and told the user's own default.
+    mode: configuration.permissionMode || settings.agents[agentKind]?.permissionMode || '',
   };
 }
 
@@ -24,7 +25,7 @@ const askedModes = new WeakMap<OpenChat, string>();
 
 export function cycleMode(chat: OpenChat): void {
   const { modes, mode } = modesOf(chat);
-  const from = askedModes.get(chat) ?? mode;
+  const from = askedModes.get(chat) ?? (mode || modes[0]?.id);
   const next = modes[(modes.findIndex(({ id }) => id === from) + 1) % modes.length];
   if (!next) return;
   askedModes.set(chat, next.id);
@@ -61,7 +62,7 @@ export function Options(): ReactNode {
           option="permissionMode"
           choices={modes}
           value={mode}
-          isUnusual={mode !== modes[0]?.id}
+          isUnusual={mode !== '' && mode !== modes[0]?.id}
         />
       )}
       {wanted !== undefined && (
@@ -114,7 +115,11 @@ function Picker({ id, label, title = label, option, choices, value, isUnusual }:
           {choice.label}
         </option>
       ))}
-      {!choices.some((choice) => choice.id === value) && <option disabled>{value}</option>}
+      {!choices.some((choice) => choice.id === value) && (
+        <option disabled value={value}>
+          {value || 'Your default'}
+        </option>
+      )}
     </select>
   );
 }

@@ -130,7 +130,10 @@ function AgentFields({ agent: { kind, commands, permissionModes } }: { agent: Ag
       {permissionModes.length > 0 && (
         <ChoiceField
           label="Default permissions"
-          choices={Object.fromEntries(permissionModes.map(({ id, label }) => [id, label]))}
+          choices={{
+            '': 'The agent’s own default',
+            ...Object.fromEntries(permissionModes.map(({ id, label }) => [id, label])),
+          }}
           {...bind('permissionMode')}
         />
       )}{' '}

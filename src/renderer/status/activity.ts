@@ -63,10 +63,12 @@ export function activityOf(state: AgentChatState, folder: string): Activity {
     );
   }
   if (isQueueMoving(state)) return working(state.isTerminated || !state.lastTurnID ? STARTING : 'Sending');
-  if (backgroundTasks.length > 0)
-    return working(`${countOf(backgroundTasks.length, 'background task')} running`);
+  const subagents = backgroundTasks.filter(({ isSubagent }) => isSubagent).length;
+  if (subagents > 0) return working(`${countOf(subagents, 'subagent')} working in the background`);
   if (isWorkingElsewhere(state)) return working('Working outside Parley');
-  if (status.type !== 'error') return { label: 'Ready', tone: 'quiet', since: null };
+  const running =
+    backgroundTasks.length > 0 ? ` · ${countOf(backgroundTasks.length, 'background task')} running` : '';
+  if (status.type !== 'error') return { label: `Ready${running}`, tone: 'quiet', since: null };
   const isLimited = rateLimit?.status === 'rejected' && (rateLimit.resetsAt ?? Infinity) > Date.now();
   return {
     label: isLimited ? 'Limit reached' : 'Failed',

@@ -25,8 +25,8 @@ function newsOf(state: AgentChatState, before: AgentChatState, folder: string): 
   if (configuration.permissionMode === before.configuration.permissionMode) return null;
   const modes =
     useWorkspace.getState().agents.find(({ kind }) => kind === state.agentKind)?.permissionModes ?? [];
-  // The first turn only reports the mode that the chat began in.
-  const isChange = before.configuration.permissionMode !== undefined || !openTurn;
+  // The agent's first report is only the mode that the chat begins in.
+  const isChange = before.configuration.permissionMode !== undefined;
   return isChange
     ? `Permissions: ${modes.find(({ id }) => id === configuration.permissionMode)?.label ?? configuration.permissionMode}`
     : null;

@@ -1,5 +1,13 @@
 import { inputOfDraft, type RetryReason } from '@parley/agent-chat';
-import { CircleDollarSign, Gauge, GitFork, RefreshCw, SquareTerminal, Unplug } from 'lucide-react';
+import {
+  CircleDollarSign,
+  FileWarning,
+  Gauge,
+  GitFork,
+  RefreshCw,
+  SquareTerminal,
+  Unplug,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useChat, useChatState } from '../chat/context.ts';
@@ -24,6 +32,7 @@ export function Banners(): ReactNode {
   return (
     <>
       <CommandError />
+      <SettingsBanner />
       <RetryBanner />
       <RateLimitBanner />
       <CostBanner />
@@ -65,6 +74,18 @@ export function CommandError(): ReactNode {
   );
 }
 
+function SettingsBanner(): ReactNode {
+  const problems = useChatState(({ configuration }) => configuration.settingsProblems);
+  if (!problems?.length) return null;
+  return (
+    <Banner icon={FileWarning} tone="warning" role="status">
+      {problems.map((problem) => (
+        <p key={problem}>{problem}</p>
+      ))}
+    </Banner>
+  );
+}
+
 function RetryBanner(): ReactNode {
   const retry = useChatState(({ apiRetry }) => apiRetry);
   if (!retry) return null;
@@ -95,11 +116,12 @@ function RetryBanner(): ReactNode {
 
 function RateLimitBanner(): ReactNode {
   const limit = useChatState(({ rateLimit }) => rateLimit);
-  if (!limit || limit.status === 'allowed') return null;
-  const { status, window, utilization, resetsAt } = limit;
+  if (!limit || (limit.status === 'allowed' && !limit.isExtraUsage)) return null;
+  const { status, window, utilization, resetsAt, isExtraUsage } = limit;
   const name = `your ${window ?? 'usage'} limit`;
-  const used =
-    utilization === null
+  const used = isExtraUsage
+    ? `You have used up ${name}, and are now paying for extra usage.`
+    : utilization === null
       ? `You are close to ${name}.`
       : `You have used ${Math.round(utilization * 100)}% of ${name}.`;
   return (

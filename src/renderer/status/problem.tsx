@@ -40,13 +40,20 @@ interface Props {
   /** The way on. Without one the problem is history, and shows only what happened. */
   readonly retry?: { readonly label: string; readonly run: () => void } | undefined;
   readonly onDismiss?: () => void;
+  /** Set when the prompt had an attachment, which may be what the service refused. */
+  readonly sendWithoutAttachments?: (() => void) | undefined;
 }
 
 export const HandOffOffer = (): ReactNode => (
   <Button onClick={() => usePanels.setState({ dialog: 'handOff' })}>Continue with…</Button>
 );
 
-export function Problem({ error: { kind, message, detail }, retry, onDismiss }: Props): ReactNode {
+export function Problem({
+  error: { kind, message, detail },
+  retry,
+  onDismiss,
+  sendWithoutAttachments,
+}: Props): ReactNode {
   const agent = useAgentProfile(useChatState(({ agentKind }) => agentKind));
   const remedies: Partial<Record<Kind, [advice: string, command?: string]>> = {
     notInstalled: ['Install it in a terminal, or give its path in Settings.', agent?.commands?.install],
@@ -54,12 +61,20 @@ export function Problem({ error: { kind, message, detail }, retry, onDismiss }: 
     signedOut: ['Sign in, then try again.'],
     folderMissing: ['Put it back and try again, or open another folder. This chat is kept.'],
   };
-  const [advice, command] = (retry && remedies[kind]) ?? [];
+  const remedy = sendWithoutAttachments
+    ? ['The attachment may be the cause. Your next message removes it from what the agent remembers.']
+    : remedies[kind];
+  const [advice, command] = (retry && remedy) ?? [];
   const actions = retry && (
     <>
       {kind === 'signedOut' && agent?.capabilities.includes('signIn') && (
         <Button isPrimary onClick={() => tell('signIn', { kind: agent.kind })}>
           Sign in
+        </Button>
+      )}
+      {sendWithoutAttachments && (
+        <Button isPrimary onClick={({ detail }) => detail < 2 && sendWithoutAttachments()}>
+          Go on without it
         </Button>
       )}
       <Button onClick={({ detail }) => detail < 2 && retry.run()}>{retry.label}</Button>

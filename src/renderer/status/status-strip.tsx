@@ -117,18 +117,25 @@ function Spending(): ReactNode {
   const isSubscriber =
     useChatState(({ configuration }) => configuration.billing === 'subscription') || limit !== null;
   const hasOwnThreshold = useWorkspace(({ settings }) => settings.costAlertThresholdUSD !== null);
-  const usage =
-    typeof limit?.utilization === 'number' &&
-    `${Math.round(limit.utilization * 100)}% of ${limit.window ?? 'plan'} limit`;
+  const account = useChatState(({ configuration }) => configuration.account);
+  const usage = limit?.isExtraUsage
+    ? 'Over your plan'
+    : typeof limit?.utilization === 'number' &&
+      `${Math.round(limit.utilization * 100)}% of ${limit.window ?? 'plan'} limit`;
   const reset = limit?.resetsAt ? `Resets ${formatTime(limit.resetsAt)}` : undefined;
   return (
     <>
-      {isSubscriber && (
+      {account && (
+        <span className={layout.truncated} title="The account that pays for this chat">
+          {account}
+        </span>
+      )}
+      {isSubscriber && (usage || !account) && (
         <span title={reset}>
           {usage || (limit?.status === 'allowed' ? 'Within your plan' : 'Subscription')}
         </span>
       )}
-      {costUSD !== null && (!isSubscriber || hasOwnThreshold) && (
+      {costUSD !== null && (!isSubscriber || hasOwnThreshold || limit?.isExtraUsage) && (
         <span title="The agent’s estimate for this chat">{formatCost(costUSD)}</span>
       )}
     </>

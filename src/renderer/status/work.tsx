@@ -1,4 +1,4 @@
-import { ListChecks } from 'lucide-react';
+import { CalendarClock, ListChecks, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useChat, useChatState } from '../chat/context.ts';
 import { Checklist } from '../tools/checklist.tsx';
@@ -35,13 +35,14 @@ export function CurrentPlan(): ReactNode {
 export function BackgroundTasks(): ReactNode {
   const { dispatch } = useChat();
   const tasks = useChatState(({ backgroundTasks }) => backgroundTasks);
-  if (tasks.length === 0) return null;
+  const scheduled = useChatState(({ configuration }) => configuration.scheduledWork);
+  if (tasks.length === 0 && !scheduled?.length) return null;
   return (
     <section className={styles.panel} aria-label="Background tasks">
       <ul>
-        {tasks.map(({ id, description }) => (
+        {tasks.map(({ id, description, isSubagent }) => (
           <li key={id} className={styles.task}>
-            <Spinner />
+            {isSubagent ? <Spinner /> : <SquareTerminal />}
             <span className={layout.truncated}>{description || 'Background task'}</span>
             <button
               type="button"
@@ -50,6 +51,17 @@ export function BackgroundTasks(): ReactNode {
             >
               End task
             </button>
+          </li>
+        ))}
+        {scheduled?.map(({ id, description, when }) => (
+          <li
+            key={id}
+            className={styles.task}
+            title="It runs only while Parley is open. Ask the agent to cancel it."
+          >
+            <CalendarClock />
+            <span className={layout.truncated}>{description}</span>
+            <small>Scheduled · {when}</small>
           </li>
         ))}
       </ul>

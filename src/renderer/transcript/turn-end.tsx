@@ -1,4 +1,12 @@
-import { isQueueMoving, lastPrompt, type SessionResult, type TurnID } from '@parley/agent-chat';
+import {
+  type AgentChatState,
+  isQueueMoving,
+  lastPrompt,
+  lastTurn,
+  mayBeRefusal,
+  type SessionResult,
+  type TurnID,
+} from '@parley/agent-chat';
 import { CircleStop, GitFork, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCapability } from '../agents/capabilities.ts';
@@ -11,6 +19,13 @@ import { countOf, relativeTo } from '../ui/format.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { editedFiles, receiptOf } from './receipt.ts';
 import styles from './transcript.module.css';
+
+const hasUsedTools = (state: AgentChatState): boolean =>
+  lastTurn(state)?.entries.some(
+    (entry) =>
+      entry.type === 'message' &&
+      Boolean(state.transcript.get(entry.messageID)?.content.some(({ type }) => type === 'toolCall')),
+  ) ?? false;
 
 export function TurnEnd({
   turnID,
@@ -58,11 +73,20 @@ export function TurnEnd({
   );
 
   if (error) {
-    const canResend = isLatest && canSave && lastPrompt(store.getState()).length > 0;
+    const prompt = lastPrompt(store.getState());
+    const canResend = isLatest && canSave && prompt.length > 0;
+    const texts = prompt.filter(({ type }) => type === 'text');
+    const input =
+      texts.length > 0 ? texts : [{ type: 'text' as const, text: 'Go on without the attachment.' }];
+    const mayBlameAttachment =
+      canResend && mayBeRefusal(error) && texts.length < prompt.length && !hasUsedTools(store.getState());
     return (
       <div className={styles.problem}>
         <Problem
           error={error}
+          sendWithoutAttachments={
+            mayBlameAttachment ? () => dispatch({ type: 'sendPrompt', input }) : undefined
+          }
           retry={
             canResend ? { label: 'Try again', run: () => dispatch({ type: 'resendLastPrompt' }) } : undefined
           }

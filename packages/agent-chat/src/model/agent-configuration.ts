@@ -5,6 +5,8 @@ import { ChatOptions } from './chat-options.ts';
 export const AgentConfiguration = z
   .object({
     ...ChatOptions.shape,
+    /** Otherwise `permissionMode` is only the default that the agent has reported. */
+    isModeChosen: z.boolean().optional(),
     /** The model that the agent says it is using. */
     model: z.string().optional(),
     /** The size of the context, in tokens. */

@@ -121,6 +121,8 @@ export const AgentStreamEvent = z
     event('contextUsage', { usedTokens: z.number() }),
 
     event('compactBoundary', { boundary: CompactBoundary }),
+    // What the agent keeps in place of the turns that it has compacted.
+    event('compactSummary', { text: z.string() }),
 
     // How many files changed during the turn, by the checkpoints that the chat's owner takes
     event('checkpoint', { changedFiles: z.number().nullable() }),

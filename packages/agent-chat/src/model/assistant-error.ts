@@ -30,3 +30,7 @@ export const AssistantError = z
   })
   .readonly();
 export type AssistantError = z.infer<typeof AssistantError>;
+
+/** Not every agent says why the service refused a request. */
+export const mayBeRefusal = (error: AssistantError | null | undefined): boolean =>
+  error?.kind === 'badRequest' || error?.kind === 'other';

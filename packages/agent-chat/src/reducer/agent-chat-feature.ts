@@ -3,7 +3,7 @@ import type { AgentChatAction } from './actions.ts';
 import { reduceContent, replayContent } from './content.ts';
 import { inputOfDraft, lastPrompt, restoreDraft } from './draft.ts';
 import type { AgentChatEffect } from './effects.ts';
-import { hasWork, reduceHead } from './head.ts';
+import { hasWork, isBusy, reduceHead } from './head.ts';
 import { prependPage, replayPage } from './pages.ts';
 import { type AgentChatState, initialState } from './state.ts';
 
@@ -48,7 +48,7 @@ function reduce(state: AgentChatState, action: AgentChatAction, settings: AgentC
     case 'stopTask':
       return to(state, { type: 'stopTask', id: action.id });
     case 'interruptTurn':
-      return hasWork(state) ? to(state, { type: 'interrupt' }) : to(state);
+      return isBusy(state) || hasWork(state) ? to(state, { type: 'interrupt' }) : to(state);
     case 'scrollReachedBottom':
       return to(
         state.scrollAnchorAtBottom === action.isAtBottom

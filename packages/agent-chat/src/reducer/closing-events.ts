@@ -23,6 +23,11 @@ export function closingEvents(head: ChatHead, ending: Ending, at: number): Agent
         error: { kind: 'stopped', output: { text: '' } },
       });
   }
+  const scheduled = head.configuration.scheduledWork?.map(({ description }) => `“${description}”`) ?? [];
+  if (scheduled.length > 0) {
+    const text = `The agent’s process ended, so its scheduled work will not run: ${scheduled.join(', ')}.`;
+    events.push({ type: 'notice', at, turnID: head.lastTurnID, notice: { level: 'warning', text } });
+  }
   if (head.openTurn)
     events.push({ type: 'sessionEnd', at, turnID: head.openTurn.id, result: unreportedResult(ending) });
   const error = head.openTurn || typeof ending === 'string' ? null : ending;

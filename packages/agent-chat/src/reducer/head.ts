@@ -42,8 +42,13 @@ export const isBusy = (head: ChatHead): boolean => head.openTurn !== null || hea
 export const isQueueMoving = ({ queue, isQueuePaused }: ChatHead): boolean =>
   queue.length > 0 && !isQueuePaused;
 
-/** Busy, or about to be, with a message that waits only for the agent to start. */
-export const hasWork = (head: ChatHead): boolean => isBusy(head) || isQueueMoving(head);
+/** The agent is at work, or about to be. A command that it left in the background, such as a dev server, does not count. */
+export const hasWork = (head: ChatHead): boolean =>
+  head.openTurn !== null || head.backgroundTasks.some(({ isSubagent }) => isSubagent) || isQueueMoving(head);
+
+/** Something runs or is scheduled outside any turn, and would end with the agent's process. */
+export const hasStandingWork = ({ backgroundTasks, configuration }: ChatHead): boolean =>
+  backgroundTasks.length > 0 || Boolean(configuration.scheduledWork?.length);
 
 /** Returns the same object when the event leaves the head as it is, as nearly every delta does. */
 export function reduceHead<Head extends ChatHead>(head: Head, event: AgentStreamEvent): Head {
@@ -86,6 +91,7 @@ function changeFor(head: ChatHead, event: AgentStreamEvent): HeadChange {
         openTurn: null,
         apiRetry: null,
         backgroundTasks: [],
+        ...(hasStandingWork(head) && { configuration: { ...head.configuration, scheduledWork: [] } }),
         failure: event.error ? { error: event.error, turnID: null } : head.failure,
       };
     case 'rewound':
@@ -155,6 +161,7 @@ function changeFor(head: ChatHead, event: AgentStreamEvent): HeadChange {
     case 'toolCallProgress':
     case 'toolCallCompleted':
     case 'toolCallFailed':
+    case 'compactSummary':
     case 'checkpoint':
     case 'folderChanged':
     case 'notice':

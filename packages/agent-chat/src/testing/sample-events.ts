@@ -77,6 +77,7 @@ const SAMPLES: { readonly [Type in EventType]: Omit<EventOf<Type>, 'type' | 'at'
   plan: { entries: [{ id: '1', text: 'Test', status: 'pending' }] },
   planEntryChanged: { id: '1', text: null, status: 'completed' },
   sessionLost: {},
+  compactSummary: { text: 'So far' },
   checkpoint: { changedFiles: 2 },
   folderChanged: { path: '/worktree' },
   rewound: { toTurnID: turnID },
