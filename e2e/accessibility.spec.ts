@@ -89,7 +89,7 @@ test('axe finds no violation in a mixed conversation', async ({ parley, model, s
   await parley.button('Allow').click();
   await expect(parley.request).toContainText('Which runner?');
   await audit(parley, 'cards and questions');
-  await parley.button('Deny').click();
+  await parley.button('Skip').click();
   await expect(parley.alert).toBeVisible();
   await parley.page.keyboard.press('ControlOrMeta+Alt+R');
   await expect(parley.page.getByRole('complementary')).toContainText('result');
@@ -113,6 +113,7 @@ test('a screen reader hears requests and finished replies, not each token, and t
   await expect(announcer).toBeEmpty();
   rest.open();
   await expect(announcer).toHaveText('Needs you: Run this command?');
+  await expect(parley.button('Allow')).toBeEnabled();
   await parley.page.keyboard.press('ControlOrMeta+Shift+Y');
   await expect(announcer).toHaveText('Finished. All done.');
 

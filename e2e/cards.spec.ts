@@ -129,7 +129,9 @@ test('background tasks are listed, show their output, and can be ended one at a 
   await parley.send('Go');
   const tasks = parley.page.getByRole('region', { name: 'Background tasks' }).getByRole('listitem');
   await expect(tasks).toContainText(['Server', 'Watcher']);
-  await parley.button(/^Running echo Server/).click();
+  await parley.button(/^Running echo Server.* · in the background$/).click();
+  await expect(parley.transcript).toContainText('OK.');
+  await expect(parley.transcript.locator('[data-spinner]')).toHaveCount(0);
   await expect(parley.transcript.getByText('Server is up', { exact: true })).toBeVisible();
 
   await parley.button('End task: Server').click();
@@ -223,7 +225,7 @@ test('a to-do list is the plan too', async ({ parley, model, scratch }) => {
   ]);
   await parley.open();
   await parley.converse('Go', 'OK.');
-  await parley.button('Went over the task list').click();
+  await parley.button('Checked the task list').click();
   await expect(parley.transcript.getByRole('listitem')).toHaveText(['To do: Test', 'To do: Ship']);
   await expect(parley.page.getByRole('region', { name: 'Plan' })).toContainText('0 of 2 done');
 });

@@ -100,9 +100,9 @@ for (const [cause, reload] of Object.entries(RELOADS)) {
     expect(wordsIn(await read('document.querySelector("[role=log]").textContent'), 'a')).toEqual(sent);
 
     await replacePage();
-    await read(
-      '[...document.querySelectorAll("button")].find((button) => button.textContent === "Allow").click()',
-    );
+    const allow = '[...document.querySelectorAll("button")].find((button) => button.textContent === "Allow")';
+    await expect.poll(() => read(`${allow}?.disabled`)).toBe(false);
+    await read(`${allow}.click()`);
     await expect.poll(() => read('document.querySelector("[role=log]").textContent')).toContain('OK.');
     expect(await parley.cliPIDs()).toEqual(pids);
   });

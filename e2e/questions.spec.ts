@@ -12,6 +12,7 @@ test('single, multiple and free-text questions are answered from the keyboard', 
   await parley.open();
   await parley.send('Go');
   await expect(parley.request).toContainText('Which runner?');
+  await expect(parley.button('Answer')).toBeEnabled();
   await press(parley, 'ControlOrMeta+Shift+A', 'ArrowDown', 'Enter');
   // Enter with questions left goes to the next of them.
   await expect(parley.request.getByRole('checkbox').first()).toBeFocused();
@@ -22,6 +23,23 @@ test('single, multiple and free-text questions are answered from the keyboard', 
   await expect(parley.transcript).toContainText('OK.');
   expect(model.requests.at(-1).includes('"Which checks?"="Lint, Types"')).toBe(true);
   await expect(parley.message).toBeFocused();
+});
+
+test('a question shows its previews, and one that is skipped is not called denied', async ({
+  parley,
+  model,
+}) => {
+  const options = [
+    { label: 'Left', description: 'First', preview: 'nav | content' },
+    { label: 'Right', description: 'Second', preview: 'content | nav' },
+  ];
+  const question = { question: 'Which layout?', header: 'Layout', multiSelect: false, options };
+  model.reply([callTool('AskUserQuestion', { questions: [question] })]);
+  await parley.open();
+  await parley.send('Go');
+  await expect(parley.request.locator('code')).toHaveText(['nav | content', 'content | nav']);
+  await parley.button('Skip').click();
+  await expect(parley.button('Asked Which layout? · skipped')).toBeVisible();
 });
 
 test('a plan is shown rendered, takes feedback, and once allowed leaves plan mode', async ({
@@ -52,9 +70,11 @@ test('a plan is shown rendered, takes feedback, and once allowed leaves plan mod
   await parley.newChat();
   await press(parley, 'ControlOrMeta+j');
   await expect(parley.request.getByRole('textbox')).toHaveValue('Add tests');
+  await expect(parley.button('Keep planning')).toBeEnabled();
   await press(parley, 'ControlOrMeta+Shift+N');
-  await expect(parley.button('Propose a plan · denied')).toBeVisible();
-  await expect(parley.request).toBeVisible();
+  await expect(parley.button('Proposed a plan · not approved')).toBeVisible();
+  await expect(parley.request.getByRole('textbox')).toHaveValue('');
+  await expect(parley.button('Start, and ask before edits')).toBeEnabled();
   expect(model.requests.at(-1).includes('Add tests')).toBe(true);
   await press(parley, 'ControlOrMeta+Shift+Y');
   await expect(parley.transcript).toContainText('Starting.');
@@ -86,8 +106,10 @@ test('two subagents ask at once, each by name, and their transcripts show live',
   const second = first === 'left' ? 'right' : 'left';
   await expect(parley.request).toContainText(`touch ${first}.txt`);
 
+  await expect(parley.button('Deny')).toBeEnabled();
   await press(parley, 'ControlOrMeta+Shift+N');
   await expect(parley.request).toContainText(`Asked by “${second}”`);
+  await expect(parley.button('Allow')).toBeEnabled();
   await press(parley, 'ControlOrMeta+Shift+Y');
   await parley.button(new RegExp(`^Delegating ${second}`)).click();
   await expect(parley.transcript).toContainText(`On it, SUB ${second}.`);

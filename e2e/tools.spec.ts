@@ -68,6 +68,7 @@ test('a request that appears during typing takes neither the focus nor a keystro
   await expect(parley.page.getByRole('list', { name: 'Queue' })).toContainText('still typing y');
   expect(existsSync(scratch.path('made.txt'))).toBe(false);
 
+  await expect(parley.button('Allow')).toBeEnabled();
   await parley.page.keyboard.press('ControlOrMeta+Shift+Y');
   await expect.poll(() => model.requests.at(-1).prompt).toBe('still typing y ');
   expect(existsSync(scratch.path('made.txt'))).toBe(true);

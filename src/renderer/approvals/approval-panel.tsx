@@ -1,18 +1,23 @@
 import type { ApprovalDecision, ApprovalRequest } from '@parley/agent-chat';
-import { Hand } from 'lucide-react';
-import { type MouseEvent, type ReactNode, useId } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useId, useRef } from 'react';
 import { useCapability } from '../agents/capabilities.ts';
 import { useChat, useChatState } from '../chat/context.ts';
+import { reveal, shorten } from '../code/invisible.ts';
 import { shortcutLabel } from '../commands/shortcuts.ts';
 import { focusComposer } from '../composer/focus.ts';
 import { Button } from '../ui/button.tsx';
+import { answerLabels } from './answer-labels.ts';
 import { ApprovalSubject } from './approval-subject.tsx';
-import { approvalTitle } from './approval-title.ts';
 import styles from './approvals.module.css';
 import { QuestionForm } from './question-form.tsx';
+import { RequestHeading } from './request-heading.tsx';
+import { RequestScroller } from './request-scroller.tsx';
+import { addShownRequest, type Answer } from './shown-requests.ts';
+import { useAnswerGuard } from './use-answer-guard.ts';
 import { useKeptInputs } from './use-kept-inputs.ts';
 
-export const REQUEST_ID = 'request';
+/** A longer label would crowd out the request, so it is shown whole in the part that scrolls. */
+const MAX_ALWAYS_LENGTH = 120;
 
 /** The first pending request. It never takes the focus, so no keystroke meant for the draft can answer it. */
 export function ApprovalPanel(): ReactNode {
@@ -21,36 +26,52 @@ export function ApprovalPanel(): ReactNode {
 }
 
 function Request({ request }: { request: ApprovalRequest }): ReactNode {
-  const { folder, dispatch } = useChat();
-  const count = useChatState(({ approvals }) => approvals.length);
-  const asker = useChatState(({ toolCalls }) => {
-    const parentID = request.toolCallID && toolCalls.get(request.toolCallID)?.parentToolUseID;
-    const parent = parentID ? toolCalls.get(parentID)?.detail : null;
-    return parent?.type === 'subagent' ? parent.description : null;
-  });
+  const { id: chatID, dispatch } = useChat();
   const panel = useKeptInputs(request.id);
+  const buttons = useRef<HTMLDivElement>(null);
+  const reasonField = useRef<HTMLInputElement>(null);
+  const { isReady, check } = useAnswerGuard(request, panel, buttons);
   const formID = useId();
   const takesReason = useCapability('denialReason');
-  const { detail, reason, alwaysScope } = request;
+  const { detail, description, reason } = request;
+  const labels = answerLabels(request);
+  const isAlwaysCut = labels.always !== null && labels.always.length > MAX_ALWAYS_LENGTH;
 
-  function decide(decision: ApprovalDecision): void {
+  function send(decision: ApprovalDecision): void {
     dispatch({ type: 'approvalDecision', request, decision });
     focusComposer();
   }
-  // The second half of a double click would land on the next request, unread.
-  const onSingleClick = (decision: ApprovalDecision) => (event: MouseEvent) =>
-    event.detail < 2 && decide(decision);
+  function decide(decision: ApprovalDecision): void {
+    if (check()) send(decision);
+  }
+  const denial = (): ApprovalDecision => ({ type: 'deny', reason: reasonField.current?.value ?? '' });
+
+  const isReadyNow = useEffectEvent(check);
+  const answer = useEffectEvent((given: Answer) => {
+    if (given === 'deny') send(denial());
+    // Only its form can answer a question.
+    else if (detail.type !== 'questions') send({ type: 'allow' });
+  });
+  useEffect(
+    () =>
+      addShownRequest({
+        chatID,
+        isReady: () => isReadyNow(),
+        answer: (given) => answer(given),
+        focus() {
+          const first = panel.current?.querySelector<HTMLElement>(
+            'form :is(input:not([type=hidden]), button:enabled)',
+          );
+          (first ?? panel.current?.querySelector<HTMLElement>('[tabindex]'))?.focus();
+        },
+      }),
+    [chatID, request, panel],
+  );
 
   return (
-    <section ref={panel} id={REQUEST_ID} className={styles.panel} aria-label="Request">
-      <h2>
-        <Hand />
-        {approvalTitle(request, folder)}
-        <small>
-          {[asker && `Asked by “${asker}”`, count > 1 && `1 of ${count}`].filter(Boolean).join(' · ')}
-        </small>
-      </h2>
-      <div className={styles.subject} tabIndex={0}>
+    <section ref={panel} id="request" className={styles.panel} aria-label="Request">
+      <RequestScroller id={request.id} startsExpanded={detail.type === 'proposal'}>
+        <RequestHeading request={request} />
         {detail.type === 'questions' ? (
           <QuestionForm
             id={formID}
@@ -60,44 +81,59 @@ function Request({ request }: { request: ApprovalRequest }): ReactNode {
         ) : (
           <ApprovalSubject request={request} />
         )}
-      </div>
-      {(reason || alwaysScope) && (
-        <div className={styles.remarks}>
-          <p className={styles.reason}>{reason}</p>
-          {alwaysScope && (
-            <button type="button" className={styles.always} onClick={onSingleClick({ type: 'allowAlways' })}>
-              Always allow {alwaysScope}
-            </button>
+        {/* Under the subject, so that no amount of talk can push it out of sight. */}
+        {description && (
+          <p className={styles.description}>
+            <span>The agent says:</span> {reveal(description)}
+          </p>
+        )}
+        {reason && reason !== description && <p className={styles.reason}>{reveal(reason)}</p>}
+        {isAlwaysCut && <p className={styles.reason}>The link below, in full: {labels.always}</p>}
+      </RequestScroller>
+      <div ref={buttons} className={styles.buttons}>
+        {labels.always && (
+          <button
+            type="button"
+            className={styles.always}
+            disabled={!isReady}
+            onClick={() => decide({ type: 'allowAlways' })}
+          >
+            {shorten(labels.always, MAX_ALWAYS_LENGTH)}
+          </button>
+        )}
+        <div className={styles.actions}>
+          <form
+            className={styles.denial}
+            onSubmit={(event) => {
+              event.preventDefault();
+              decide(denial());
+            }}
+          >
+            <input
+              ref={reasonField}
+              type={takesReason ? 'text' : 'hidden'}
+              aria-label={labels.reason}
+              placeholder={`${labels.reason} (optional)`}
+            />
+            <Button type="submit" title={shortcutLabel('deny')} disabled={!isReady}>
+              {labels.deny}
+            </Button>
+          </form>
+          {detail.type === 'questions' ? (
+            <Button isPrimary type="submit" form={formID} disabled={!isReady}>
+              {labels.allow}
+            </Button>
+          ) : (
+            <Button
+              isPrimary
+              title={shortcutLabel('allow')}
+              disabled={!isReady}
+              onClick={() => decide({ type: 'allow' })}
+            >
+              {labels.allow}
+            </Button>
           )}
         </div>
-      )}
-      <div className={styles.actions}>
-        <form
-          className={styles.denial}
-          action={(form) => decide({ type: 'deny', reason: form.get('reason') as string })}
-        >
-          <input
-            name="reason"
-            type={takesReason ? 'text' : 'hidden'}
-            aria-label="Reason for denying"
-            placeholder={
-              detail.type === 'proposal' ? 'If not, say what to change' : 'If not, say why (optional)'
-            }
-          />
-          <Button type="submit" title={shortcutLabel('deny')}>
-            Deny
-          </Button>
-        </form>
-
-        {detail.type === 'questions' ? (
-          <Button isPrimary type="submit" form={formID}>
-            Answer
-          </Button>
-        ) : (
-          <Button isPrimary title={shortcutLabel('allow')} onClick={onSingleClick({ type: 'allow' })}>
-            Allow
-          </Button>
-        )}
       </div>
     </section>
   );

@@ -1,11 +1,11 @@
-import type { ApprovalID, ApprovalRequest, DiffHunk, ToolDetail } from '@parley/agent-chat';
+import type { ApprovalID, ApprovalRequest, DiffHunk, JSONValue, ToolDetail } from '@parley/agent-chat';
 import { diffOfChange, toAssistantError } from '@parley/agent-chat';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useChat } from '../chat/context.ts';
 import { CodeView } from '../code/code-view.tsx';
 import { DiffView } from '../code/diff-view.tsx';
 import { Frame } from '../code/frame.tsx';
-import { revealInvisible } from '../code/invisible.ts';
+import { reveal, revealInMarkdown } from '../code/invisible.ts';
 import { request } from '../ipc/bridge.ts';
 import { Markdown } from '../markdown/markdown.tsx';
 import { Arguments } from '../tools/arguments.tsx';
@@ -18,21 +18,45 @@ export function ApprovalSubject({
 }: {
   request: ApprovalRequest;
 }): ReactNode {
-  const edits = [detail, ...moreDetails].filter((each) => each.type === 'edit');
-  if (edits.length > 0)
-    return edits.map((edit, index) => (
-      <EditPreview key={index} approvalID={id} index={index} edit={edit} isNamed={edits.length > 1} />
-    ));
-  if (detail.type === 'proposal') return <Markdown text={detail.markdown} />;
-  return (
-    <Frame>
-      {detail.type === 'command' ? (
-        <CodeView text={revealInvisible(detail.command)} language="shell" isWhole />
-      ) : (
-        <Arguments input={input} isWhole />
-      )}
-    </Frame>
-  );
+  const details = [detail, ...moreDetails];
+  const edits = details.filter((each) => each.type === 'edit');
+  return details.map((each, position) => {
+    if (each.type === 'edit')
+      return (
+        <EditPreview
+          key={position}
+          approvalID={id}
+          index={edits.indexOf(each)}
+          edit={each}
+          isNamed={details.length > 1}
+        />
+      );
+    if (each.type === 'proposal') return <Markdown key={position} text={revealInMarkdown(each.markdown)} />;
+    return (
+      <Frame key={position}>
+        {each.type === 'command' ? (
+          <CodeView text={reveal(each.command)} language="shell" isWhole />
+        ) : (
+          <Arguments input={argumentsOf(each, input)} isWhole />
+        )}
+      </Frame>
+    );
+  });
+}
+
+/** Some agents leave the URL, path or query out of a call's raw input. */
+function argumentsOf(detail: ToolDetail, input: JSONValue): JSONValue {
+  const target =
+    detail.type === 'fetch'
+      ? detail.url
+      : detail.type === 'read'
+        ? detail.path
+        : detail.type === 'search'
+          ? detail.query
+          : '';
+  const isObject = input !== null && typeof input === 'object';
+  if (!target || (isObject && Object.values(input).includes(target))) return input ?? {};
+  return { [detail.type]: target, ...(input !== null && (isObject ? input : { input })) };
 }
 
 interface Props {
@@ -62,19 +86,19 @@ function EditPreview({ approvalID, index, edit, isNamed }: Props): ReactNode {
     verbs: [, , verb],
     subject,
   } = describeEdit(edit, folder);
+  // The request takes no answer while a part of it is busy.
+  if (!preview) return <div aria-busy />;
   return (
-    preview && (
-      <>
-        {isNamed && (
-          <p className={styles.file}>
-            {verb} {subject}
-          </p>
-        )}
-        {preview.warning && <p className={styles.reason}>{preview.warning}</p>}
-        <Frame>
-          <DiffView hunks={preview.hunks} path={path} isWhole />
-        </Frame>
-      </>
-    )
+    <div>
+      {isNamed && (
+        <p className={styles.file}>
+          {verb} {reveal(subject)}
+        </p>
+      )}
+      {preview.warning && <p className={styles.reason}>{reveal(preview.warning)}</p>}
+      <Frame>
+        <DiffView hunks={preview.hunks} path={path} isWhole foldsBlanks />
+      </Frame>
+    </div>
   );
 }

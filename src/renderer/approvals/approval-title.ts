@@ -1,15 +1,25 @@
 import type { ApprovalRequest } from '@parley/agent-chat';
+import { reveal } from '../code/invisible.ts';
 import { describeEdit } from '../tools/describe-call.ts';
 import { relativeTo } from '../ui/format.ts';
 
-export function approvalTitle(
-  { detail, moreDetails = [], toolName }: ApprovalRequest,
-  folder: string,
-): string {
-  if (moreDetails.length > 0) return `Change ${moreDetails.length + 1} files?`;
+export const leavesSandbox = ({ detail, moreDetails = [] }: ApprovalRequest): boolean =>
+  [detail, ...moreDetails].some((each) => each.type === 'command' && each.leavesSandbox);
+
+export const approvalTitle = (request: ApprovalRequest, folder: string): string =>
+  reveal(rawTitle(request, folder)).replaceAll('\n', '⟨U+000A⟩');
+
+function rawTitle(request: ApprovalRequest, folder: string): string {
+  const { detail, moreDetails = [], toolName } = request;
+  const where = leavesSandbox(request) ? ' outside the sandbox' : '';
+  const all = [detail, ...moreDetails];
+  if (all.length > 1)
+    return all.every(({ type }) => type === 'edit')
+      ? `Change ${all.length} files?`
+      : `Allow these ${all.length} actions${where}?`;
   switch (detail.type) {
     case 'command':
-      return detail.leavesSandbox ? 'Run this command outside the sandbox?' : 'Run this command?';
+      return `Run this command${where}?`;
     case 'edit': {
       const {
         verbs: [, , verb],

@@ -1,5 +1,6 @@
 import type { Question } from '@parley/agent-chat';
 import type { ReactNode } from 'react';
+import { reveal } from '../code/invisible.ts';
 import styles from './approvals.module.css';
 
 interface Props {
@@ -32,12 +33,13 @@ export function QuestionForm({ id, questions, onAnswer }: Props): ReactNode {
     >
       {questions.map(({ text, allowsMany, options }, index) => (
         <fieldset key={index}>
-          <legend>{text}</legend>
-          {options.map(({ label, description }) => (
+          <legend>{reveal(text)}</legend>
+          {options.map(({ label, description, preview }) => (
             <label key={label}>
               <input type={allowsMany ? 'checkbox' : 'radio'} name={`choice-${index}`} value={label} />
               <span>
-                {label} <small>{description}</small>
+                {reveal(label)} <small>{reveal(description)}</small>
+                {preview && <code className={styles.preview}>{reveal(preview)}</code>}
               </span>
             </label>
           ))}
@@ -45,7 +47,7 @@ export function QuestionForm({ id, questions, onAnswer }: Props): ReactNode {
             type="text"
             name={`own-${index}`}
             aria-label="Your own answer"
-            placeholder="Something else"
+            placeholder="Or type your own answer"
           />
         </fieldset>
       ))}

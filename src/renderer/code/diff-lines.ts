@@ -1,6 +1,6 @@
 import type { DiffHunk } from '@parley/agent-chat';
 import { diffWordsWithSpace } from 'diff';
-import { revealInvisible } from './invisible.ts';
+import { MIN_FOLDED_LINES, nameBlankLines, reveal, revealInvisible } from './invisible.ts';
 import { cutLongLine } from './lines.ts';
 
 export interface DiffLine {
@@ -14,14 +14,28 @@ export interface DiffLine {
   counterpart?: DiffLine;
 }
 
-export function diffLines(hunks: readonly DiffHunk[]): DiffLine[] {
+/** How many lines from `start` on are blank and have the same sign. */
+function blankRunAt(lines: readonly string[], start: number): number {
+  const sign = lines[start]?.charAt(0);
+  let end = start;
+  while (end < lines.length && lines[end]?.charAt(0) === sign && /^.[ \t]*\r?$/.test(lines[end] ?? '')) end++;
+  return end - start;
+}
+
+export function diffLines(hunks: readonly DiffHunk[], foldsBlanks = false): DiffLine[] {
   const all: DiffLine[] = [];
   for (const { oldStart, newStart, lines } of hunks) {
     let [oldNumber, newNumber, followsGap] = [oldStart ?? 0, newStart ?? 0, all.length > 0];
-    for (const line of lines) {
+    for (let index = 0; index < lines.length;) {
+      const line = lines[index] ?? '';
       const sign = line.charAt(0);
       let isNumbered = newStart !== null;
-      for (const text of cutLongLine(revealInvisible(line.slice(1, line.endsWith('\r') ? -1 : undefined)))) {
+      const blanks = foldsBlanks ? blankRunAt(lines, index) : 0;
+      const count = blanks >= MIN_FOLDED_LINES ? blanks : 1;
+      const content = line.slice(1, line.endsWith('\r') ? -1 : undefined);
+      const shown =
+        count > 1 ? nameBlankLines(count) : foldsBlanks ? reveal(content) : revealInvisible(content);
+      for (const text of cutLongLine(shown)) {
         const number = sign === '-' ? oldNumber : newNumber;
         all.push({
           sign,
@@ -32,8 +46,9 @@ export function diffLines(hunks: readonly DiffHunk[]): DiffLine[] {
         });
         isNumbered = followsGap = false;
       }
-      if (sign !== '+') oldNumber++;
-      if (sign !== '-') newNumber++;
+      if (sign !== '+') oldNumber += count;
+      if (sign !== '-') newNumber += count;
+      index += count;
     }
   }
   pairReplacements(all);

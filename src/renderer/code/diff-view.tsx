@@ -28,12 +28,15 @@ export function placeLines(lines: readonly DiffLine[], language: string): Placed
   });
 }
 
-export function DiffView({
-  hunks,
-  path,
-  isWhole,
-}: LineListProps & { hunks: readonly DiffHunk[]; path: string }): ReactNode {
-  const lines = useMemo(() => diffLines(hunks), [hunks]);
+interface Props extends LineListProps {
+  readonly hunks: readonly DiffHunk[];
+  readonly path: string;
+  /** Counts long runs of spaces or blank lines, in place of showing them. */
+  readonly foldsBlanks?: boolean;
+}
+
+export function DiffView({ hunks, path, isWhole, foldsBlanks }: Props): ReactNode {
+  const lines = useMemo(() => diffLines(hunks, foldsBlanks), [hunks, foldsBlanks]);
   const placed = useMemo(() => placeLines(lines, languageOfPath(path)), [lines, path]);
   const digits = String(lines.findLast(({ number }) => number !== null)?.number ?? '').length;
   if (lines.length === 0) return <div className={`${styles.lines} ${styles.line}`}>No change.</div>;

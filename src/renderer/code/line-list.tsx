@@ -1,6 +1,7 @@
 import { type CSSProperties, type ReactElement, type ReactNode, useState } from 'react';
 import { Virtualizer } from 'virtua';
 import { useSoughtLine } from '../find/passage.tsx';
+import { countOf } from '../ui/format.ts';
 import styles from './code.module.css';
 
 const HEAD_LINES = 12;
@@ -22,6 +23,11 @@ interface Props extends LineListProps {
   readonly children: (index: number) => ReactElement;
 }
 
+const charactersIn = (lines: Props['lines']): number => lines.reduce((sum, { text }) => sum + text.length, 0);
+
+const lengthOf = (lines: Props['lines']): string =>
+  lines.length > MAX_INLINE_LINES ? countOf(lines.length, 'line') : countOf(charactersIn(lines), 'character');
+
 export function LineList({ lines, isWhole, gutterCharacters = 0, children }: Props): ReactNode {
   const [isOpened, setIsOpened] = useState(false);
   const sought = useSoughtLine(lines);
@@ -38,8 +44,7 @@ export function LineList({ lines, isWhole, gutterCharacters = 0, children }: Pro
   const range = (from: number, to: number): ReactNode =>
     Array.from({ length: to - from }, (_, index) => renderLine(from + index));
   const style = { '--gutter': `${gutterCharacters + 1}ch` } as CSSProperties;
-  const isHeavy =
-    count > MAX_INLINE_LINES || lines.reduce((sum, { text }) => sum + text.length, 0) > MAX_INLINE_CHARACTERS;
+  const isHeavy = count > MAX_INLINE_LINES || charactersIn(lines) > MAX_INLINE_CHARACTERS;
   const hasLongLines = count > 6 && lines.slice(0, HEAD_LINES).some(({ text }) => text.length > 1000);
 
   if (!isWhole && !isOpened && !hasLongLines && count >= HEAD_LINES + TAIL_LINES + MIN_HIDDEN_LINES) {
@@ -55,16 +60,19 @@ export function LineList({ lines, isWhole, gutterCharacters = 0, children }: Pro
   }
   if (!isHeavy) {
     return (
-      <div className={styles.lines} style={style}>
+      <div className={styles.lines} style={style} data-lines="all">
         {range(0, count)}
       </div>
     );
   }
   return (
-    <div className={`${styles.lines} ${styles.window}`} style={style} tabIndex={0}>
-      <Virtualizer data={lines} keepMounted={sought ? [sought.index] : undefined}>
-        {(_, index) => renderLine(index)}
-      </Virtualizer>
+    <div>
+      <p className={styles.count}>{lengthOf(lines)}</p>
+      <div className={`${styles.lines} ${styles.window}`} style={style} data-lines="scrolling" tabIndex={0}>
+        <Virtualizer data={lines} keepMounted={sought ? [sought.index] : undefined}>
+          {(_, index) => renderLine(index)}
+        </Virtualizer>
+      </div>
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import Anser from 'anser';
 import { type CSSProperties, type ReactNode, useMemo } from 'react';
 import styles from './code.module.css';
+import { revealInvisible } from './invisible.ts';
 import { LineList, type LineListProps } from './line-list.tsx';
 import { type DisplayLine, displayLines } from './lines.ts';
 
@@ -54,7 +55,7 @@ function inheritedStyle(lines: readonly DisplayLine[], index: number): string {
 function terminalLine(lines: readonly DisplayLine[], index: number): ReactNode {
   // A progress bar redraws its line after a carriage return. Only the last drawing counts.
   const text = inheritedStyle(lines, index) + (lines[index]?.text.split('\r').findLast(Boolean) ?? '');
-  if (!text.includes(ESCAPE)) return text;
+  if (!text.includes(ESCAPE)) return revealInvisible(text);
   return Anser.ansiToJson(text.replace(OTHER_SEQUENCES, ''), { use_classes: true, remove_empty: true }).map(
     ({ content, fg, decorations }, key) => {
       const colour = decorations.includes('dim') ? '--muted' : COLOURS[fg?.replace(/^ansi-(bright-)?/, '')];
@@ -66,7 +67,7 @@ function terminalLine(lines: readonly DisplayLine[], index: number): ReactNode {
       };
       return (
         <span key={key} style={style}>
-          {content}
+          {revealInvisible(content)}
         </span>
       );
     },

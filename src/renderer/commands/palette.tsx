@@ -3,6 +3,7 @@ import { type ReactNode, useRef, useState } from 'react';
 import { COMMAND_LIST } from '../../preload/commands.ts';
 import type { ChatSummary } from '../../preload/contract.ts';
 import { hasCapability } from '../agents/capabilities.ts';
+import { type Answer, answererOf } from '../approvals/shown-requests.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { baseName } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
@@ -24,7 +25,7 @@ interface Entry {
 const RECENT_CHATS = 6;
 const MAX_RESULTS = 40;
 
-const actionsFor = (chat: ChatSummary | undefined): Entry[] =>
+const actionsFor = (chat: ChatSummary | undefined, answer: (answer: Answer) => void): Entry[] =>
   COMMAND_LIST.filter(
     ([id, { needs }]) => id !== 'openPalette' && (!needs || (chat && hasCapability(chat.agentKind, needs))),
   ).map(([id, { title }]): Entry => ({
@@ -32,7 +33,7 @@ const actionsFor = (chat: ChatSummary | undefined): Entry[] =>
     title,
     hint: shortcutLabel(id),
     searchText: title,
-    run: () => runCommand(id),
+    run: () => (id === 'allow' || id === 'deny' ? answer(id) : runCommand(id)),
   }));
 
 /** Ranked here, not by cmdk, which would mount a row for each of a thousand chats to do it. */
@@ -58,7 +59,10 @@ export function Palette(): ReactNode {
       run: () => showChat(chat.id),
     };
   });
-  const actions = actionsFor(useWorkspace(selectShownChat));
+  const shownChat = useWorkspace(selectShownChat);
+  // The palette covers a request, so it answers only the one that was ready as it opened.
+  const [answer] = useState(() => answererOf(shownChat?.id));
+  const actions = actionsFor(shownChat, answer);
   const groups = query.trim()
     ? { Results: rank([...actions, ...chats], query.trim()) }
     : { 'Recent chats': chats.slice(0, RECENT_CHATS), Actions: actions };

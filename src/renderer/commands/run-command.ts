@@ -2,7 +2,7 @@ import { promptOf } from '@parley/agent-chat';
 import type { CommandID } from '../../preload/commands.ts';
 import type { ChatSummary } from '../../preload/contract.ts';
 import { hasCapability } from '../agents/capabilities.ts';
-import { REQUEST_ID } from '../approvals/approval-panel.tsx';
+import { answererOf, focusRequest } from '../approvals/shown-requests.ts';
 import { useChanges } from '../changes/changes-store.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { useShownChat } from '../chat/shown-chat.ts';
@@ -94,17 +94,9 @@ const ACTIONS: Record<CommandID, () => void> = {
         hasCapability(chat.store.getState().agentKind, 'steering') ? 'steerWithDraft' : 'sendMessage',
       );
   },
-  focusRequest: () =>
-    document.querySelector<HTMLElement>(`#${REQUEST_ID} :is(input:not([type=hidden]), form button)`)?.focus(),
-  allow() {
-    const request = openChat()?.store.getState().pendingApproval;
-    // A question needs an answer, not leave.
-    if (!request || request.detail.type === 'questions') return;
-    openChat()?.dispatch({ type: 'approvalDecision', request, decision: { type: 'allow' } });
-    focusComposer();
-  },
-  // Through its form, so that a reason that has been typed goes along.
-  deny: () => document.querySelector<HTMLInputElement>(`#${REQUEST_ID} [name=reason]`)?.form?.requestSubmit(),
+  focusRequest: onShownChat(({ id }) => focusRequest(id)),
+  allow: onShownChat(({ id }) => answererOf(id)('allow')),
+  deny: onShownChat(({ id }) => answererOf(id)('deny')),
   renameChat: onShownChat(startRenaming),
   togglePinned: onShownChat(togglePinned),
   toggleChatArchived: onShownChat(toggleArchived),

@@ -1,7 +1,7 @@
 import type { JSONValue } from '@parley/agent-chat';
 import { Fragment, type ReactNode } from 'react';
 import { CodeView } from '../code/code-view.tsx';
-import { revealInvisible } from '../code/invisible.ts';
+import { reveal } from '../code/invisible.ts';
 import { useSoughtNth } from '../find/passage.tsx';
 import styles from './tools.module.css';
 
@@ -24,11 +24,11 @@ export function Arguments({ input, isWhole }: { input: JSONValue; isWhole?: bool
   return (
     <dl className={styles.arguments} data-sought={nth}>
       {entries.map(([name, value]) => {
-        const text = revealInvisible(typeof value === 'string' ? value : asJSON(value));
+        const text = reveal(typeof value === 'string' ? value : asJSON(value));
         const isBlock = text.length > MAX_INLINE_LENGTH || text.includes('\n');
         return (
           <Fragment key={name}>
-            <dt>{name}</dt>
+            <dt>{reveal(name)}</dt>
             <dd data-block={isBlock}>
               {isBlock ? (
                 <CodeView

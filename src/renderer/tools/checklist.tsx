@@ -1,6 +1,7 @@
 import type { PlanEntry } from '@parley/agent-chat';
 import { Circle, CircleCheck, CircleDot } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { revealInvisible } from '../code/invisible.ts';
 import styles from './tools.module.css';
 
 const MARKS = {
@@ -18,7 +19,7 @@ export function Checklist({ tasks }: { tasks: readonly PlanEntry[] }): ReactNode
           <li key={id} data-status={status}>
             <Icon />
             <span className="visually-hidden">{label}: </span>
-            {text}
+            {revealInvisible(text)}
           </li>
         );
       })}

@@ -1,5 +1,6 @@
 import type { ToolDetail } from '@parley/agent-chat';
-import { outputOf, type ToolCall, type ToolKind } from '@parley/agent-chat';
+import { isUnfinished, outputOf, type ToolCall, type ToolKind } from '@parley/agent-chat';
+import { revealInvisible, shorten } from '../code/invisible.ts';
 import { relativeTo } from '../ui/format.ts';
 
 /** While it runs, once it has, and when it did not. */
@@ -89,7 +90,7 @@ function wordsFor(call: ToolCall, folder: string): { verbs: Verbs; subject: stri
       const [task, ...others] = outputOf(call)?.tasks ?? [];
       if (task && others.length === 0)
         return { verbs: ['Planning', TASK_VERBS[task.status], 'Plan'], subject: task.text };
-      return { verbs: ['Going over', 'Went over', 'Go over'], subject: 'the task list' };
+      return { verbs: ['Checking', 'Checked', 'Check'], subject: 'the task list' };
     }
     case 'generic':
       return { verbs: VERBS.other, subject: name };
@@ -102,10 +103,28 @@ export function describeCall(call: ToolCall, folder: string): { verb: string; su
   const [doing, done, plain] = verbs;
   const { status } = call;
   const didRun =
-    status.type === 'completed' || (status.type === 'failed' && status.reason.exitCode !== undefined);
-  const isUnderWay = status.type === 'inProgress' || (status.type === 'pending' && !call.detail);
-  return { verb: didRun ? done : isUnderWay ? doing : plain, subject: subject.slice(0, MAX_SUBJECT_LENGTH) };
+    status.type === 'completed' ||
+    (status.type === 'failed' && status.reason.exitCode !== undefined) ||
+    declinedAs(call) !== undefined;
+  const isUnderWay = isUnfinished(call) && !isWaiting(call);
+  return {
+    verb: didRun ? done : isUnderWay ? doing : plain,
+    subject: revealInvisible(shorten(subject.replace(/[ \t\n]+/g, ' '), MAX_SUBJECT_LENGTH)),
+  };
 }
+
+/** Its input is known, but it has not begun. */
+export const isWaiting = ({ status, detail }: ToolCall): boolean =>
+  status.type === 'pending' && detail !== null;
+
+const DECLINED: Partial<Record<ToolDetail['type'], string>> = {
+  questions: 'skipped',
+  proposal: 'not approved',
+};
+
+/** A question or a plan was put to the user even if they turned it down, so it is not called denied. */
+export const declinedAs = ({ status, detail }: ToolCall): string | undefined =>
+  detail && status.type === 'failed' && status.reason.kind === 'denied' ? DECLINED[detail.type] : undefined;
 
 export const hasFailed = ({ status }: ToolCall): boolean =>
   status.type === 'failed' && status.reason.kind === 'error';

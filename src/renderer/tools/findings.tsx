@@ -2,6 +2,7 @@ import { outputText, type ToolOutput } from '@parley/agent-chat';
 import { Fragment, useMemo, type ReactNode } from 'react';
 import { useChat } from '../chat/context.ts';
 import code from '../code/code.module.css';
+import { reveal, revealInvisible, shorten } from '../code/invisible.ts';
 import { LineList } from '../code/line-list.tsx';
 import { tell } from '../ipc/tell.ts';
 import { Link } from '../markdown/link.tsx';
@@ -29,10 +30,10 @@ export function Places({ places }: { places: NonNullable<ToolOutput['places']> }
               className={styles.place}
               onClick={() => tell('openFile', { chatID, path, line })}
             >
-              {relativeTo(folder, path)}
+              {reveal(relativeTo(folder, path))}
               {line && `:${line}`}
             </button>{' '}
-            {text.trim().slice(0, MAX_MATCH_LENGTH)}
+            {revealInvisible(shorten(text.trim(), MAX_MATCH_LENGTH))}
           </div>
         );
       }}
@@ -45,7 +46,7 @@ export function Links({ links }: { links: NonNullable<ToolOutput['links']> }): R
     <ul className={styles.links}>
       {links.map(({ title, url }, index) => (
         <li key={index}>
-          <Link href={url}>{title || url}</Link> <small>{URL.parse(url)?.hostname}</small>
+          <Link href={url}>{revealInvisible(title || url)}</Link> <small>{URL.parse(url)?.hostname}</small>
         </li>
       ))}
     </ul>
@@ -57,8 +58,8 @@ export function Answers({ answers }: { answers: NonNullable<ToolOutput['answers'
     <dl className={styles.answers}>
       {Object.entries(answers).map(([question, answer]) => (
         <Fragment key={question}>
-          <dt>{question}</dt>
-          <dd>{answer}</dd>
+          <dt>{reveal(question)}</dt>
+          <dd>{reveal(answer)}</dd>
         </Fragment>
       ))}
     </dl>

@@ -4,6 +4,7 @@ import { useChat } from '../chat/context.ts';
 import { CodeView } from '../code/code-view.tsx';
 import { DiffView } from '../code/diff-view.tsx';
 import { Frame } from '../code/frame.tsx';
+import { reveal, revealInvisible } from '../code/invisible.ts';
 import { languageOfPath } from '../code/lines.ts';
 import { OutputView } from '../code/output-view.tsx';
 import { Passage, useSoughtIn, useSoughtNth } from '../find/passage.tsx';
@@ -19,6 +20,8 @@ type Props = { readonly call: ToolCall; readonly detail: ToolDetail };
 
 /** A longer text is not parsed as Markdown in one go. */
 const MAX_PROSE_LENGTH = 20_000;
+
+const revealInLines = (text: string): string => revealInvisible(text.replaceAll('\r\n', '\n'));
 
 /** What was asked of a tool, and what came back. */
 export function ToolBody({ call, detail }: Props): ReactNode {
@@ -97,7 +100,7 @@ function Prose({ text }: { text: string }): ReactNode {
   if (text.length > MAX_PROSE_LENGTH) return <OutputView text={text} />;
   return (
     <div className={styles.prose} data-sought={nth}>
-      <Markdown text={text} />
+      <Markdown text={revealInLines(text)} />
     </div>
   );
 }
@@ -112,12 +115,12 @@ function Input({ call, detail }: Props): ReactNode {
     case 'edit':
       return <DiffView hunks={hunks} path={detail.path} />;
     case 'command':
-      return <CodeView text={detail.command} language="shell" />;
+      return <CodeView text={reveal(detail.command)} language="shell" />;
     case 'fetch':
       return (
         <div>
           <Links links={[{ title: detail.url, url: detail.url }]} />
-          {detail.prompt && <p className={styles.remark}>{detail.prompt}</p>}
+          {detail.prompt && <p className={styles.remark}>{reveal(detail.prompt)}</p>}
         </div>
       );
     case 'proposal':
@@ -146,7 +149,11 @@ function Output({ call, detail }: Props): ReactNode {
 
   if (places) return <Places places={places} />;
   if (isDone && detail.type === 'read')
-    return text && <CodeView text={text} language={languageOfPath(detail.path)} firstLine={firstLine} />;
+    return (
+      text && (
+        <CodeView text={revealInLines(text)} language={languageOfPath(detail.path)} firstLine={firstLine} />
+      )
+    );
   if (isDone && detail.type === 'command' && !text && !live)
     return <p className={styles.remark}>No output.</p>;
   return (

@@ -1,5 +1,6 @@
 import {
   countChanges,
+  isUnfinished,
   outputOf,
   type ToolCall,
   type ToolCallID,
@@ -9,6 +10,7 @@ import {
 import {
   Ban,
   Bot,
+  CircleDashed,
   CircleX,
   FileText,
   Globe,
@@ -25,13 +27,13 @@ import {
 } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { useChat, useChatState } from '../chat/context.ts';
-
+import { revealInvisible } from '../code/invisible.ts';
 import { LineCounts } from '../code/line-counts.tsx';
 import { Clock } from '../ui/clock.tsx';
 import { countOf, formatDuration, formatSeconds } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
 import { Spinner } from '../ui/spinner.tsx';
-import { describeCall, hasFailed } from './describe-call.ts';
+import { declinedAs, describeCall, hasFailed, isWaiting } from './describe-call.ts';
 import { Disclosure } from './disclosure.tsx';
 import { SubagentTranscript } from './subagent-transcript.tsx';
 import { ToolBody } from './tool-body.tsx';
@@ -100,28 +102,30 @@ export const ToolCard = memo(function ToolCard({ id }: { id: ToolCallID }): Reac
   );
 });
 
-function StatusIcon({
-  call: { status, kind, detail },
-  isAsking,
-}: {
-  call: ToolCall;
-  isAsking: boolean;
-}): ReactNode {
+/** A command such as a dev server may run for hours, and is not the agent at work. */
+const runsUnattended = ({ isBackground, kind }: ToolCall): boolean => isBackground && kind !== 'subagent';
+
+function StatusIcon({ call, isAsking }: { call: ToolCall; isAsking: boolean }): ReactNode {
+  const { status, kind, detail } = call;
   const Icon = (detail && DETAIL_ICONS[detail.type]) ?? ICONS[kind];
   if (isAsking) return <Hand className={styles.waiting} />;
-  if (status.type === 'failed')
+  if (isWaiting(call)) return <CircleDashed />;
+  if (status.type === 'failed' && !declinedAs(call))
     return status.reason.kind === 'error' ? <CircleX className={styles.bad} /> : <Ban />;
-  return status.type === 'completed' ? <Icon /> : <Spinner />;
+  return isUnfinished(call) && !runsUnattended(call) ? <Spinner /> : <Icon />;
 }
 
-function Outcome({ call: { status, progress, isBackground, partialInput } }: { call: ToolCall }): ReactNode {
+function Outcome({ call }: { call: ToolCall }): ReactNode {
+  const { status, progress, isBackground, partialInput } = call;
+  if (isWaiting(call)) return <span>· waiting</span>;
   if (status.type === 'pending')
     return partialInput?.lineCount ? <span>· {countOf(partialInput.lineCount, 'line')} so far</span> : null;
   if (status.type === 'inProgress') {
+    if (runsUnattended(call)) return <span>· in the background</span>;
     return (
       <>
         {isBackground && <span>· in the background </span>}
-        {progress && <span className={layout.truncated}>· {progress} </span>}
+        {progress && <span className={layout.truncated}>· {revealInvisible(progress)} </span>}
         <span>
           <Clock>
             {(now) =>
@@ -142,7 +146,7 @@ function Outcome({ call: { status, progress, isBackground, partialInput } }: { c
       kind === 'error' ? (
         <span className={styles.bad}>· failed{exitCode !== undefined && ` (exit ${exitCode})`}</span>
       ) : (
-        <span>· {kind}</span>
+        <span>· {declinedAs(call) ?? kind}</span>
       );
     return (
       <>
