@@ -35,8 +35,14 @@ function tryToAllow(parley, when) {
       );
     const isMac = navigator.platform.startsWith('Mac');
     find().click();
-    dispatchEvent(
-      new KeyboardEvent('keydown', { key: 'Y', shiftKey: true, metaKey: isMac, ctrlKey: !isMac }),
+    document.body.dispatchEvent(
+      new KeyboardEvent('keydown', {
+        bubbles: true,
+        key: 'Y',
+        shiftKey: true,
+        metaKey: isMac,
+        ctrlKey: !isMac,
+      }),
     );
     document.querySelector('#request form').requestSubmit();
     await new Promise(requestAnimationFrame);

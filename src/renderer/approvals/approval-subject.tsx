@@ -19,14 +19,13 @@ export function ApprovalSubject({
   request: ApprovalRequest;
 }): ReactNode {
   const details = [detail, ...moreDetails];
-  const edits = details.filter((each) => each.type === 'edit');
   return details.map((each, position) => {
     if (each.type === 'edit')
       return (
         <EditPreview
           key={position}
           approvalID={id}
-          index={edits.indexOf(each)}
+          index={position}
           edit={each}
           isNamed={details.length > 1}
         />

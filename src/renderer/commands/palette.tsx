@@ -3,7 +3,6 @@ import { type ReactNode, useRef, useState } from 'react';
 import { COMMAND_LIST } from '../../preload/commands.ts';
 import type { ChatSummary } from '../../preload/contract.ts';
 import { hasCapability } from '../agents/capabilities.ts';
-import { type Answer, answererOf } from '../approvals/shown-requests.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { baseName } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
@@ -11,7 +10,7 @@ import { byRecency, titleOf } from '../workspace/chat-order.ts';
 import { closeDialog } from '../workspace/panels.ts';
 import { selectShownChat, showChat, useWorkspace } from '../workspace/store.ts';
 import styles from './palette.module.css';
-import { runCommand } from './run-command.ts';
+import { runFromPalette } from './run-command.ts';
 import { shortcutLabel } from './shortcuts.ts';
 
 interface Entry {
@@ -25,7 +24,7 @@ interface Entry {
 const RECENT_CHATS = 6;
 const MAX_RESULTS = 40;
 
-const actionsFor = (chat: ChatSummary | undefined, answer: (answer: Answer) => void): Entry[] =>
+const actionsFor = (chat: ChatSummary | undefined): Entry[] =>
   COMMAND_LIST.filter(
     ([id, { needs }]) => id !== 'openPalette' && (!needs || (chat && hasCapability(chat.agentKind, needs))),
   ).map(([id, { title }]): Entry => ({
@@ -33,7 +32,7 @@ const actionsFor = (chat: ChatSummary | undefined, answer: (answer: Answer) => v
     title,
     hint: shortcutLabel(id),
     searchText: title,
-    run: () => (id === 'allow' || id === 'deny' ? answer(id) : runCommand(id)),
+    run: () => runFromPalette(id),
   }));
 
 /** Ranked here, not by cmdk, which would mount a row for each of a thousand chats to do it. */
@@ -59,10 +58,7 @@ export function Palette(): ReactNode {
       run: () => showChat(chat.id),
     };
   });
-  const shownChat = useWorkspace(selectShownChat);
-  // The palette covers a request, so it answers only the one that was ready as it opened.
-  const [answer] = useState(() => answererOf(shownChat?.id));
-  const actions = actionsFor(shownChat, answer);
+  const actions = actionsFor(useWorkspace(selectShownChat));
   const groups = query.trim()
     ? { Results: rank([...actions, ...chats], query.trim()) }
     : { 'Recent chats': chats.slice(0, RECENT_CHATS), Actions: actions };

@@ -2,7 +2,7 @@ import { promptOf } from '@parley/agent-chat';
 import type { CommandID } from '../../preload/commands.ts';
 import type { ChatSummary } from '../../preload/contract.ts';
 import { hasCapability } from '../agents/capabilities.ts';
-import { answererOf, focusRequest } from '../approvals/shown-requests.ts';
+import { type Answer, answererOf, focusRequest } from '../approvals/shown-requests.ts';
 import { useChanges } from '../changes/changes-store.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { useShownChat } from '../chat/shown-chat.ts';
@@ -104,3 +104,13 @@ const ACTIONS: Record<CommandID, () => void> = {
 };
 
 export const runCommand = (id: CommandID): void => ACTIONS[id]();
+
+/** The palette covers a request, so it answers only the one that was ready as it opened. */
+let answerFromPalette: ((answer: Answer) => void) | undefined;
+
+usePanels.subscribe(({ dialog }, before) => {
+  if (dialog === 'palette' && before.dialog !== 'palette') answerFromPalette = answererOf(openChat()?.id);
+});
+
+export const runFromPalette = (id: CommandID): void =>
+  id === 'allow' || id === 'deny' ? answerFromPalette?.(id) : runCommand(id);
