@@ -5,8 +5,8 @@ interface AnswerLabels {
   readonly allow: string;
   readonly always: string | null;
   readonly deny: string;
-  /** For the field whose text goes along with a denial. */
-  readonly reason: string;
+  /** For the field whose text goes along with a denial. A question has a field of its own. */
+  readonly reason: string | null;
 }
 
 /** Each button says what follows from pressing it. */
@@ -14,7 +14,7 @@ export function answerLabels({ detail, alwaysScope }: ApprovalRequest): AnswerLa
   const scope = alwaysScope ? reveal(alwaysScope) : null;
   switch (detail.type) {
     case 'questions':
-      return { allow: 'Answer', always: null, deny: 'Skip', reason: 'Reason for skipping' };
+      return { allow: 'Answer', always: null, deny: 'Skip', reason: null };
     case 'proposal':
       return {
         allow: 'Start, and ask before edits',
@@ -27,7 +27,7 @@ export function answerLabels({ detail, alwaysScope }: ApprovalRequest): AnswerLa
         allow: 'Allow',
         always: scope && `Always allow ${scope}`,
         deny: 'Deny',
-        reason: 'Reason for denying',
+        reason: 'Reason for denying (optional)',
       };
   }
 }

@@ -59,9 +59,7 @@ function Request({ request }: { request: ApprovalRequest }): ReactNode {
         isReady: () => isReadyNow(),
         answer: (given) => answer(given),
         focus() {
-          const first = panel.current?.querySelector<HTMLElement>(
-            'form :is(input:not([type=hidden]), button:enabled)',
-          );
+          const first = panel.current?.querySelector<HTMLElement>('form :is(input, button:enabled)');
           (first ?? panel.current?.querySelector<HTMLElement>('[tabindex]'))?.focus();
         },
       }),
@@ -109,12 +107,9 @@ function Request({ request }: { request: ApprovalRequest }): ReactNode {
               decide(denial());
             }}
           >
-            <input
-              ref={reasonField}
-              type={takesReason ? 'text' : 'hidden'}
-              aria-label={labels.reason}
-              placeholder={`${labels.reason} (optional)`}
-            />
+            {takesReason && labels.reason && (
+              <input ref={reasonField} aria-label={labels.reason} placeholder={labels.reason} />
+            )}
             <Button type="submit" title={shortcutLabel('deny')} disabled={!isReady}>
               {labels.deny}
             </Button>

@@ -6,6 +6,9 @@ import styles from './approvals.module.css';
 /** Less than this out of sight is only padding. */
 const SLACK_PX = 4;
 
+/** How much of the window's height it takes until it is expanded. */
+const COLLAPSED_SHARE = 0.46;
+
 /** Counts lines as they wrap on screen. A very long text scrolls in a box of its own, which counts too. */
 function describeHidden(scroller: HTMLElement): string {
   const line = scroller.querySelector('[data-lines]') ?? scroller;
@@ -17,7 +20,9 @@ function describeHidden(scroller: HTMLElement): string {
   }
   const describe = (pixels: number, side: string): string[] =>
     pixels > SLACK_PX ? [`${countOf(Math.ceil(pixels / lineHeight), 'more line')} ${side}`] : [];
-  return [...describe(above, 'above'), ...describe(below, 'below')].join(', ');
+  const counts = [...describe(above, 'above'), ...describe(below, 'below')].join(', ');
+  // Only code has lines of one height.
+  return counts && line === scroller ? `About ${counts}` : counts;
 }
 
 interface Props {
@@ -30,12 +35,16 @@ interface Props {
 export function RequestScroller({ id, startsExpanded, children }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const [hidden, setHidden] = useState('');
+  const [isTall, setIsTall] = useState(false);
   const [isExpanded, toggle] = useExpanded(`request/${id}`, startsExpanded);
 
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element) return undefined;
-    const measure = (): void => setHidden(describeHidden(element));
+    const measure = (): void => {
+      setHidden(describeHidden(element));
+      setIsTall(element.clientHeight > innerHeight * COLLAPSED_SHARE);
+    };
     const resizes = new ResizeObserver(measure);
     for (const box of [element, ...element.children]) resizes.observe(box);
     // A long text's own box learns its length only as it draws.
@@ -51,10 +60,16 @@ export function RequestScroller({ id, startsExpanded, children }: Props): ReactN
 
   return (
     <>
-      <div ref={scroller} className={styles.scroller} data-expanded={isExpanded} tabIndex={0}>
+      <div
+        ref={scroller}
+        className={styles.scroller}
+        style={{ maxHeight: isExpanded ? undefined : `${COLLAPSED_SHARE * 100}vh` }}
+        data-expanded={isExpanded}
+        tabIndex={0}
+      >
         <div className={styles.content}>{children}</div>
       </div>
-      {(hidden || isExpanded) && (
+      {(hidden || (isExpanded && isTall)) && (
         <div className={styles.overflow} data-cut={hidden !== ''}>
           <span>{hidden}</span>
           <button type="button" onClick={toggle}>
