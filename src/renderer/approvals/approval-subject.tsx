@@ -8,7 +8,7 @@ import { Frame } from '../code/frame.tsx';
 import { reveal, revealInMarkdown } from '../code/invisible.ts';
 import { request } from '../ipc/bridge.ts';
 import { Markdown } from '../markdown/markdown.tsx';
-import { Arguments } from '../tools/arguments.tsx';
+import { Arguments, entriesOf } from '../tools/arguments.tsx';
 import { describeEdit } from '../tools/describe-call.ts';
 import styles from './approvals.module.css';
 
@@ -43,19 +43,18 @@ export function ApprovalSubject({
   });
 }
 
+function targetOf(detail: ToolDetail): [name: string, value: string] | null {
+  if (detail.type === 'fetch') return ['url', detail.url];
+  if (detail.type === 'read') return ['path', detail.path];
+  return detail.type === 'search' ? ['query', detail.query] : null;
+}
+
 /** Some agents leave the URL, path or query out of a call's raw input. */
 function argumentsOf(detail: ToolDetail, input: JSONValue): JSONValue {
-  const target =
-    detail.type === 'fetch'
-      ? detail.url
-      : detail.type === 'read'
-        ? detail.path
-        : detail.type === 'search'
-          ? detail.query
-          : '';
-  const isObject = input !== null && typeof input === 'object';
-  if (!target || (isObject && Object.values(input).includes(target))) return input ?? {};
-  return { [detail.type]: target, ...(input !== null && (isObject ? input : { input })) };
+  const entries = input === null ? [] : entriesOf(input);
+  const target = targetOf(detail);
+  const isMissing = target && !entries.some(([name, value]) => name === target[0] || value === target[1]);
+  return Object.fromEntries(isMissing ? [target, ...entries] : entries);
 }
 
 interface Props {

@@ -13,12 +13,14 @@ function asJSON(value: JSONValue): string {
   return compact.length <= 60 ? compact : JSON.stringify(value, null, 2);
 }
 
+export const entriesOf = (input: JSONValue): [name: string, value: JSONValue][] =>
+  input !== null && typeof input === 'object' && !Array.isArray(input)
+    ? Object.entries(input)
+    : [['input', input]];
+
 /** Any tool's input as names and values, with strings shown as themselves. */
 export function Arguments({ input, isWhole }: { input: JSONValue; isWhole?: boolean }): ReactNode {
-  const entries =
-    input !== null && typeof input === 'object' && !Array.isArray(input)
-      ? Object.entries(input)
-      : [['input', input] as const];
+  const entries = entriesOf(input);
   const nth = useSoughtNth();
   if (entries.length === 0) return <p className={styles.remark}>No input.</p>;
   return (
