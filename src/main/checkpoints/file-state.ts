@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs';
 import { access, constants, lstat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { inBatches } from '../workers/in-batches.ts';
 
 export type WhyUnsaved = 'ignored' | 'tooLarge' | 'unreadable' | 'worktree' | 'repository' | 'missed';
 
@@ -41,8 +42,6 @@ export const permissionsOf = ({ mode }: Stats): number => mode & 0o7777;
 export const stampOf = ({ size, mtimeMs }: Stats): string => `${size}/${mtimeMs}`;
 export const infoOf = (path: string): Promise<Stats | null> => lstat(path).catch(() => null);
 
-const PATHS_AT_A_TIME = 256;
-
 export interface Found {
   readonly path: string;
   readonly info: Stats;
@@ -50,13 +49,8 @@ export interface Found {
 
 /** Those of `paths` that exist. */
 export async function lookUp(folder: string, paths: readonly string[]): Promise<Found[]> {
-  const found: Found[] = [];
-  for (let start = 0; start < paths.length; start += PATHS_AT_A_TIME) {
-    const batch = paths.slice(start, start + PATHS_AT_A_TIME);
-    const infos = await Promise.all(batch.map((path) => infoOf(join(folder, path))));
-    for (const [index, info] of infos.entries()) if (info) found.push({ path: batch[index] ?? '', info });
-  }
-  return found;
+  const infos = await inBatches(paths, (path) => infoOf(join(folder, path)));
+  return paths.flatMap((path, index) => (infos[index] ? { path, info: infos[index] } : []));
 }
 
 export async function isReadableFile(path: string, info: Stats): Promise<boolean> {

@@ -75,6 +75,13 @@ export function isReadOnlyCommand(command: string): boolean {
     .every((step) => step.outputs.length === 0 && isReader(step));
 }
 
+/** Matches the paths that a pattern such as `src/*.ts` stands for, from whichever folder it was given. */
+function patternOf(glob: string): RegExp {
+  const pieces = glob.replace(/^\.\//, '').split(/\*+/);
+  const escaped = pieces.map((piece) => piece.replaceAll(/[^\w/]/g, '\\$&'));
+  return new RegExp(`(?:^|/)${escaped.join('[^/]*')}(?:/|$)`);
+}
+
 export interface Writes {
   /** Whether the command names this path, or a folder above it, as one to write. The path is relative. */
   names(path: string): boolean;
@@ -90,12 +97,17 @@ export function writesOf(command: string): Writes {
   ]);
   const lastNames = new Set(targets.map((target) => basename(target)));
   const allNames = new Set(targets.flatMap((target) => target.split('/')));
+  // More wildcards than these would be slow to match.
+  const patterns = targets
+    .filter((target) => /^[^*]*(?:\*+[^*]+){0,2}\*+[^*]*$/.test(target) && /\w/.test(target))
+    .map(patternOf);
   const writers = steps.filter((step) => !isReader(step)).map(lineOf);
   const installs = writers.some((line) => INSTALLER.test(line));
   return {
     names: (path) =>
       allNames.has(basename(path)) ||
       path.split('/').some((name) => lastNames.has(name)) ||
+      patterns.some((pattern) => pattern.test(path)) ||
       (installs && DEPENDENCY_FILE.test(basename(path))),
     isBulk:
       writers.some((line) => BULK_WRITER.test(line)) || targets.some((target) => /[*?$]|^\.$/.test(target)),

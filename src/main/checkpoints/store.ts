@@ -8,6 +8,7 @@ import { REGENERATED_NAMES } from '../files/regenerated.ts';
 import { type Git, gitIn, joinPaths } from '../git/git.ts';
 import { isAlias } from '../git/paths.ts';
 import { UNSPLIT } from '../git/repository.ts';
+import { inBatches } from '../workers/in-batches.ts';
 import {
   ABSENT,
   type FileState,
@@ -125,8 +126,8 @@ export class Store {
   async saveFiles(paths: readonly string[]): Promise<Map<string, FileState>> {
     const states = new Map<string, FileState>(paths.map((path) => [path, ABSENT]));
     const files: Found[] = [];
-    for (const { path, info } of await lookUp('/', paths)) {
-      if (await isAlias(path, info)) continue;
+    await inBatches(await lookUp('/', paths), async ({ path, info }) => {
+      if (await isAlias(path, info)) return;
       if (info.isDirectory()) states.set(path, { kind: 'folder', mode: permissionsOf(info) });
       else if (info.isSymbolicLink())
         states.set(path, {
@@ -137,7 +138,7 @@ export class Store {
       else if (!(await isReadableFile(path, info))) states.set(path, unsaved('unreadable', info));
       else if (info.size > TRACKED_LIMITS.fileBytes) states.set(path, unsaved('tooLarge', info));
       else files.push({ path, info });
-    }
+    });
     for (let start = 0; start < files.length; start += PATHS_A_COMMAND) {
       const batch = files.slice(start, start + PATHS_A_COMMAND);
       const ids = await this.git([

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { chmod, copyFile, mkdir, readFile, rename, rm, rmdir, symlink } from 'node:fs/promises';
+import { chmod, copyFile, mkdir, readFile, rename, rm, rmdir, symlink, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { idsOfChanges } from '../checkpoints/checkpoint.ts';
 import { infoOf, isSaved, type PathChange, permissionsOf, type Saved } from '../checkpoints/file-state.ts';
 import type { Store } from '../checkpoints/store.ts';
 import { isBeyondLink } from '../git/paths.ts';
+import { inBatches } from '../workers/in-batches.ts';
 
 /** In one step, so that the file is never half written. */
 async function write(path: string, state: Saved, blobs: string): Promise<void> {
@@ -18,8 +19,9 @@ async function write(path: string, state: Saved, blobs: string): Promise<void> {
       await chmod(draft, state.mode);
     }
     await rename(draft, path);
-  } finally {
-    await rm(draft, { force: true });
+  } catch (error) {
+    await rm(draft, { force: true }).catch(() => {});
+    throw error;
   }
 }
 
@@ -41,26 +43,36 @@ async function makeChanges(
   }
 
   try {
-    for (const change of parentsFirst.toReversed()) {
+    const folders: PathChange[] = [];
+    await inBatches(parentsFirst, async (change) => {
       const { path, to } = change;
       const info = await infoOf(path);
+      const isInTheWay = info && (info.isDirectory() ? to.kind !== 'folder' : !isSaved(to));
       // Through a link, this would be some other file.
-      if (!info || (await isBeyondLink(path))) continue;
-      if (info.isDirectory() ? to.kind === 'folder' : isSaved(to)) continue;
-      if (!info.isDirectory()) await rm(path);
-      else if (isSaved(to)) await rmdir(path);
-      // A folder stays if it still holds something.
-      else await rmdir(path).catch(() => {});
+      if (!isInTheWay || (await isBeyondLink(path))) return;
+      if (info.isDirectory()) folders.push(change);
+      else await unlink(path).then(() => touched.add(change));
+    });
+    for (const change of folders.sort((a, b) => b.path.length - a.path.length)) {
+      // A folder that is only to go stays if it still holds something.
+      await rmdir(change.path).catch((error: unknown) => (isSaved(change.to) ? Promise.reject(error) : null));
       touched.add(change);
     }
+
+    const made = new Set<string>();
     for (const change of parentsFirst) {
       const { path, to } = change;
-      if (to.kind === 'absent') continue;
-      await mkdir(to.kind === 'folder' ? path : dirname(path), { recursive: true });
-      if (to.kind === 'folder') folderModes.set(path, to.mode);
-      else if (isSaved(to)) await write(path, to, blobs);
+      const folder = to.kind === 'folder' ? path : dirname(path);
+      if (to.kind === 'absent' || made.has(folder)) continue;
+      await mkdir(folder, { recursive: true });
+      made.add(folder);
+      if (to.kind !== 'folder') continue;
+      folderModes.set(path, to.mode);
       touched.add(change);
     }
+    await inBatches(parentsFirst, async (change) => {
+      if (isSaved(change.to)) await write(change.path, change.to, blobs).then(() => touched.add(change));
+    });
   } finally {
     for (const [path, mode] of [...folderModes].sort(([a], [b]) => (a < b ? 1 : -1)))
       if ((await infoOf(path))?.isDirectory()) await chmod(path, mode);

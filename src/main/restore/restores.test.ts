@@ -87,6 +87,8 @@ describe('whose change it is', () => {
     ['python3 job.py', 60_000, 'theirs'],
     ['npx prettier --write .', 60_000, 'theirs'],
     ['python3 job.py', 0, 'agent'],
+    ['sed -i s/a/b/ no*s', 60_000, 'agent'],
+    ['sed -i s/a/b/ *.ts', 60_000, 'theirs'],
     ['npx prettier --write .', 4000, 'agent'],
     ['sleep 100; sed -i s/a/b/ notes', 60_000, 'agent'],
   ])('a change during %s, with %i ms on either side, counts as %s', async (command, ms, whose) => {
