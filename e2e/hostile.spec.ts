@@ -26,7 +26,9 @@ test('a flood of garbage, and lines on both sides of the limit, cost only themse
 
 test('Stop ends an agent that prints garbage for ever and answers nothing', async ({ parley, scratch }) => {
   scratch.replaceClaude(`[ "$1" = --version ] && exec echo 2.1.358
-    read request; echo '{"type":"control_response","response":{"request_id":"parley-1","response":{}}}'
+    for n in 1 2 3; do
+      read request; echo '{"type":"control_response","response":{"request_id":"parley-'$n'","response":{}}}'
+    done
     read prompt; exec yes 'not a line of the protocol'`);
   await parley.open();
   await parley.send('Go');

@@ -177,7 +177,7 @@ test('signing in happens in a terminal, from the signed-out screen', async ({ pa
   const token = join(scratch.home, 'token');
   scratch.replaceClaude(`case "$*" in
     'auth login') [ -t 0 ] && printf 'Paste the code: ' && read code && echo "$code" >'${token}';;
-    'auth status') test -f '${token}';;
+    'auth status') [ -f '${token}' ] && echo '{"loggedIn": true}' || echo '{"loggedIn": false}';;
     *) echo 2.1.358;;
   esac`);
   await parley.launch();

@@ -9,6 +9,8 @@ export const AgentConfiguration = z
     isModeChosen: z.boolean().optional(),
     /** The model that the agent says it is using. */
     model: z.string().optional(),
+    /** The effort that the agent uses while the user has chosen none. Empty if it has none. */
+    defaultEffort: z.string().optional(),
     /** The size of the context, in tokens. */
     contextLimit: z.number().optional(),
     /** On a subscription, cost is an estimate that nobody is billed. */

@@ -1,51 +1,84 @@
 import { z } from 'zod';
-import { type ApprovalDecision, ApprovalID, type ApprovalRequest } from '../../model/index.ts';
+import {
+  type ApprovalDecision,
+  ApprovalID,
+  type ApprovalRequest,
+  type ToolDetail,
+} from '../../model/index.ts';
 import type { PendingApprovals } from '../common/pending-approvals.ts';
 import { ACCEPT_EDITS, chooseGrant, type Grant } from './always-allow.ts';
+import type { SettingsWatch } from './settings-watch.ts';
 import type { ControlChannel } from './control-channel.ts';
+import type { Tasks } from './tasks.ts';
 import { toolDetail, toolKind } from './tools/catalog.ts';
 import type { ToolCalls } from './tools/tool-calls.ts';
-import type { LineOf } from './wire/line.ts';
 import { optional, ParsedJSON } from '../common/lenient.ts';
 
-const PermissionRequest = z.object({
+export const PermissionRequest = z.object({
   subtype: z.literal('can_use_tool'),
   tool_name: z.string(),
   input: z.record(z.string(), ParsedJSON),
   tool_use_id: optional(z.string()),
   decision_reason: optional(z.string()),
+  decision_reason_type: optional(z.string()),
+  agent_id: optional(z.string()),
   permission_suggestions: z.array(z.unknown()).catch([]),
+  suppress_always_allow_rule: optional(z.boolean()),
 });
+type PermissionRequest = z.infer<typeof PermissionRequest>;
 
 interface Asked {
   readonly request: ApprovalRequest;
-  readonly input: z.infer<typeof PermissionRequest>['input'];
+  readonly input: PermissionRequest['input'];
   readonly grant: Grant | null;
 }
 
-/** Puts the CLI's request for permission to the user. Returns false for any other request. */
+interface Parts {
+  readonly tools: ToolCalls;
+  readonly tasks: Tasks;
+  readonly settings: SettingsWatch;
+  readonly control: ControlChannel;
+  readonly approvals: PendingApprovals;
+}
+
+/** The input only asks to leave the sandbox, which settings can forbid. Another reason may hide that it will. */
+function detailOf(
+  { tool_name, input, decision_reason_type }: PermissionRequest,
+  { current }: SettingsWatch,
+): ToolDetail {
+  const detail = toolDetail(tool_name, input);
+  if (detail.type !== 'command') return detail;
+  const mayLeave = current.effective.sandbox?.allowUnsandboxedCommands !== false;
+  return {
+    ...detail,
+    leavesSandbox: decision_reason_type === 'sandboxOverride' || (mayLeave && detail.leavesSandbox),
+  };
+}
+
+/** Puts the CLI's request for permission to the user. */
 export function askUser(
-  line: LineOf<'control_request'>,
-  tools: ToolCalls,
-  control: ControlChannel,
-  approvals: PendingApprovals,
-): boolean {
-  const parsed = PermissionRequest.safeParse(line.request).data;
-  if (!parsed) return false;
-  const { tool_name: toolName, input } = parsed;
+  id: string,
+  parsed: PermissionRequest,
+  { tools, tasks, settings, control, approvals }: Parts,
+): void {
+  const { tool_name: toolName, input, agent_id: agentID } = parsed;
   const call = tools.find(parsed.tool_use_id);
-  const detail = toolDetail(toolName, input);
+  const detail = detailOf(parsed, settings);
+  const suggestions = parsed.suppress_always_allow_rule ? [] : parsed.permission_suggestions;
   const grant =
     detail.type === 'proposal'
       ? chooseGrant([ACCEPT_EDITS], true)
-      : chooseGrant(parsed.permission_suggestions, toolKind(toolName) === 'edit');
+      : chooseGrant(suggestions, toolKind(toolName) === 'edit');
+  const { description } = input;
   const request: ApprovalRequest = {
-    id: ApprovalID.parse(line.request_id),
+    id: ApprovalID.parse(id),
     toolCallID: call?.id ?? null,
     toolName,
     input,
     detail,
     reason: parsed.decision_reason ?? null,
+    ...(detail.type === 'command' && typeof description === 'string' && { description }),
+    ...(agentID && { subagent: tasks.describe(agentID) ?? 'Unnamed task' }),
     alwaysScope: grant?.scope ?? null,
   };
   approvals.ask(
@@ -53,7 +86,6 @@ export function askUser(
     call?.turnID ?? null,
     (decision) => decision && control.respond(request.id, responseTo({ request, input, grant }, decision)),
   );
-  return true;
 }
 
 /** Left to itself, the CLI goes from a plan back to the mode before it, which may be one that was only passed through. */

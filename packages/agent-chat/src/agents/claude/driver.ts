@@ -5,15 +5,19 @@ import type {
   ApprovalID,
   AssistantError,
   ChatOptions,
+  JSONValue,
 } from '../../model/index.ts';
 import type { EventBody } from '../../session/event-body.ts';
 import type { LineListener } from '../../session/line-framer.ts';
 import type { TerminalExit } from '../../session/terminal-session.ts';
+import type { LaunchOptions } from '../agent-definition.ts';
 import type { Driver, DriverHost } from '../common/driver.ts';
-import { initializationEvents } from './initialization.ts';
-import { PROFILE } from './profile.ts';
+import { accountOf } from './account.ts';
+import { Findings } from './inspect.ts';
+import { isOfferedMode, PRE_APPROVED_ONLY, PROFILE } from './profile.ts';
 import { promptLine } from './prompt.ts';
 import { ClaudeProtocol } from './protocol.ts';
+import { defaultMode, defaultModel, skippedFiles } from './settings.ts';
 import { TOOL_HOOKS } from './tool-hook.ts';
 
 const ContextUsage = z.object({ maxTokens: z.number() });
@@ -23,35 +27,61 @@ export class ClaudeDriver implements Driver {
   readonly lines: LineListener;
   readonly #host: DriverHost;
   readonly #protocol: ClaudeProtocol;
+  readonly #options: LaunchOptions;
+  readonly #findings: Findings;
+  #measuredModel: string | null = null;
 
-  constructor(host: DriverHost) {
+  constructor(host: DriverHost, options: LaunchOptions) {
     this.#host = host;
+    this.#options = options;
+    this.#findings = Findings.parse(options.findings);
     this.#protocol = new ClaudeProtocol({
       ...host,
       emit: (event, turnID) => {
-        const isNewModel =
-          event.type === 'sessionInit' && event.info.model !== host.head().configuration.model;
         host.emit(event, turnID);
-        if (isNewModel) void this.#reportContextLimit();
+        if (event.type === 'sessionInit') void this.#reportContextLimit(event.info.model);
       },
     });
     this.lines = this.#protocol.lines;
   }
 
   async start(): Promise<readonly EventBody[]> {
-    const options = this.#host.beforeTool ? { hooks: TOOL_HOOKS } : {};
-    return initializationEvents(await this.#protocol.control.request('initialize', options));
+    const { control, offerings, schedule, settings: watch } = this.#protocol;
+    const initialized = await this.#initialize();
+    const settings = await watch.read();
+    const { model: choice, permissionMode: chosenMode, resume, forkFrom } = this.#options;
+    const ownMode = defaultMode(settings, this.#findings);
+    const permissionMode = chosenMode === null ? ownMode : isOfferedMode(chosenMode) ? chosenMode : 'default';
+    if (chosenMode === null && ownMode !== 'default')
+      await control.request('set_permission_mode', { mode: ownMode });
+
+    const { model, effort } = settings.applied;
+    const isOwnModel = (choice ?? 'default') === 'default' && !resume && !forkFrom;
+    const ownModel = { name: defaultModel(settings, this.#findings), id: isOwnModel ? model : undefined };
+    const rareModes = [ownMode, permissionMode].includes(PRE_APPROVED_ONLY.id) ? [PRE_APPROVED_ONLY] : [];
+    schedule.listed(initialized);
+    const configuration = {
+      ...accountOf(initialized),
+      ...(model && { model }),
+      defaultEffort: effort ?? '',
+      permissionMode,
+      permissionModes: [...PROFILE.permissionModes, ...rareModes],
+      settingsProblems: skippedFiles(settings),
+      scheduledWork: schedule.work,
+    };
+    return [{ type: 'configuration', configuration }, offerings.initialized(initialized, ownModel)];
   }
 
   async send(input: readonly AgentInput[]): Promise<void> {
-    const id = this.#host.newID();
-    this.#host.write(promptLine(id, input));
-    this.#protocol.turns.promptSent(id, input);
+    this.#protocol.settings.turnWillStart();
+    return this.steer(input);
   }
 
   /** The CLI itself reads a prompt that comes mid-turn after its next tool result. */
-  steer(input: readonly AgentInput[]): Promise<void> {
-    return this.send(input);
+  async steer(input: readonly AgentInput[]): Promise<void> {
+    const id = this.#host.newID();
+    this.#host.write(promptLine(id, input));
+    this.#protocol.turns.promptSent(id, input);
   }
 
   async stopTask(id: string): Promise<void> {
@@ -68,9 +98,12 @@ export class ClaudeDriver implements Driver {
   }
 
   async configure({ permissionMode, modelChoice, effort, extraFolders }: ChatOptions): Promise<void> {
-    const { control } = this.#protocol;
+    const { control, settings } = this.#protocol;
     if (permissionMode) await control.request('set_permission_mode', { mode: permissionMode });
-    if (modelChoice) await control.request('set_model', { model: modelChoice });
+    if (modelChoice) {
+      const model = modelChoice === 'default' ? defaultModel(settings.current, this.#findings) : modelChoice;
+      await control.request('set_model', { model });
+    }
     if (effort !== undefined)
       await control.request('apply_flag_settings', { settings: { effortLevel: effort || null } });
     if (extraFolders)
@@ -82,12 +115,13 @@ export class ClaudeDriver implements Driver {
   closed(reason: AssistantError): void {
     this.#protocol.turns.dropWaitingPrompts();
     this.#protocol.tasks.stopAll();
+    this.#protocol.schedule.clear();
     this.#protocol.control.close(reason);
   }
 
   explainExit({ stderrTail }: TerminalExit): AssistantError | undefined {
     const option =
-      /unknown option '(--(?:thinking-display|forward-subagent-text|include-partial-messages|input-format))'/.exec(
+      /unknown option '(--(?:thinking-display|forward-subagent-text|include-hook-events|include-partial-messages|input-format))'/.exec(
         stderrTail,
       )?.[1];
     return option
@@ -95,8 +129,27 @@ export class ClaudeDriver implements Driver {
       : undefined;
   }
 
+  /** Resolves to the CLI's answer, which lists what it offers. */
+  async #initialize(): Promise<JSONValue> {
+    const { control, tools } = this.#protocol;
+    const { isKeyRefused } = this.#findings;
+    tools.areHooked = true;
+    const response = await control.request('initialize', { hooks: TOOL_HOOKS });
+    // A `--settings` of ours would replace the user's, but these are merged with it.
+    const settings = {
+      // Else Plan only runs any command that auto mode's check passes.
+      useAutoModeDuringPlan: false,
+      // A settings file can hold the key too.
+      ...(isKeyRefused && { env: { ANTHROPIC_API_KEY: '' } }),
+    };
+    await control.request('apply_flag_settings', { settings });
+    return isKeyRefused ? control.request('initialize') : response;
+  }
+
   /** The limit that counts is the CLI's own, which can be well below the model's. */
-  async #reportContextLimit(): Promise<void> {
+  async #reportContextLimit(model: string): Promise<void> {
+    if (model === this.#measuredModel) return;
+    this.#measuredModel = model;
     // Without `summary` the CLI makes dozens of API calls to count tokens.
     const response = await this.#protocol.control
       .request('get_context_usage', { detail: 'summary' })

@@ -1,5 +1,5 @@
 import type { AgentDefinition, LaunchOptions } from '../agent-definition.ts';
-import { PROFILE } from './profile.ts';
+import { isOfferedMode, PROFILE } from './profile.ts';
 import { savedTranscripts } from './saved/index.ts';
 
 const PROTOCOL_ARGUMENTS = [
@@ -8,7 +8,7 @@ const PROTOCOL_ARGUMENTS = [
   ['--output-format', 'stream-json'],
   ['--permission-prompt-tool', 'stdio'],
   ['--thinking-display', 'summarized'],
-  ['--forward-subagent-text'],
+  ['--include-hook-events', '--forward-subagent-text'],
 ].flat();
 
 const ENVIRONMENT = { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1' };
@@ -22,7 +22,7 @@ function sessionArguments({
   permissionMode,
 }: LaunchOptions): string[] {
   // Without this flag a project's own settings could choose the mode.
-  const mode = PROFILE.permissionModes.find(({ id }) => id === permissionMode)?.id ?? 'default';
+  const mode = isOfferedMode(permissionMode) ? permissionMode : 'default';
   const session = forkFrom
     ? [
         `--resume=${forkFrom}`,
@@ -33,13 +33,19 @@ function sessionArguments({
     : resume
       ? [`--resume=${resume}`]
       : [];
-  return ['--permission-mode', mode, ...(model ? [`--model=${model}`] : []), ...session];
+  return [
+    '--permission-mode',
+    mode,
+    ...(model && model !== 'default' ? [`--model=${model}`] : []),
+    ...session,
+  ];
 }
 
 export const claudeCode: AgentDefinition = {
   profile: PROFILE,
   executableName: 'claude',
-  minimumVersion: '2.1.0',
+  // The first whose published types have `resume_target_not_found`, by which a chat recovers from a lost session.
+  minimumVersion: '2.1.334',
   disturbingVariables: [
     'CLAUDECODE',
     'CLAUDE_CODE_ENTRYPOINT',
@@ -49,12 +55,17 @@ export const claudeCode: AgentDefinition = {
   bypassArgument: /^--dangerously-skip-permissions|bypassPermissions/,
   signInCheck: {
     args: ['auth', 'status'],
-    read: ({ exitCode }) => (exitCode === null ? null : exitCode === 0),
+    // A broken configuration also exits with 1.
+    read({ stdout }) {
+      const answer = /"loggedIn":\s*(true|false)/.exec(stdout)?.[1];
+      return answer ? answer === 'true' : null;
+    },
   },
 
   signInArguments: ['auth', 'login'],
   waitsBeforeTools: true,
   savedTranscripts,
+  inspect: async (machine) => (await import('./inspect.ts')).inspect(machine),
   launch: (options) => ({ args: [...PROTOCOL_ARGUMENTS, ...sessionArguments(options)], env: ENVIRONMENT }),
 
   launchTerminal(options, command) {
@@ -65,5 +76,5 @@ export const claudeCode: AgentDefinition = {
     };
   },
 
-  createDriver: async (host) => new (await import('./driver.ts')).ClaudeDriver(host),
+  createDriver: async (host, options) => new (await import('./driver.ts')).ClaudeDriver(host, options),
 };

@@ -14,3 +14,9 @@ export const PROFILE: AgentProfile = {
   ],
   capabilities: ['steering', 'extraFolders', 'denialReason', 'terminal', 'signIn', 'rewind'],
 };
+
+/** It denies whatever would ask. Offered only to those who have it as their default, so as not to loosen that. */
+export const PRE_APPROVED_ONLY = { id: 'dontAsk', label: 'Pre-approved only' };
+
+export const isOfferedMode = (mode: string | null | undefined): mode is string =>
+  [...PROFILE.permissionModes, PRE_APPROVED_ONLY].some(({ id }) => id === mode);

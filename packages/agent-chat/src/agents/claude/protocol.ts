@@ -5,15 +5,19 @@ import type { LineListener } from '../../session/line-framer.ts';
 import { RecentIDs } from '../../session/recent-ids.ts';
 import { declinedNotice, jsonLineListener } from '../common/json-lines.ts';
 import { PendingApprovals } from '../common/pending-approvals.ts';
-import { askUser } from './approvals.ts';
+import { askUser, PermissionRequest } from './approvals.ts';
 import { ControlChannel } from './control-channel.ts';
 import type { Output } from '../common/output.ts';
+import { droppedMediaNotice, noticeOf } from './notices.ts';
+import { Offerings } from './offerings.ts';
+import { Schedule } from './schedule.ts';
+import { SettingsWatch } from './settings-watch.ts';
 import { Replies } from './replies.ts';
 import { Tasks } from './tasks.ts';
-import { holdTool } from './tool-hook.ts';
+import { holdTool, HookCall } from './tool-hook.ts';
 import { ToolCalls } from './tools/tool-calls.ts';
 import { Turns } from './turns.ts';
-import { toRateLimit, toRetry } from './vocabulary.ts';
+import { toRateLimit, toRetry, toStartupErrorKind } from './vocabulary.ts';
 import { Line, type LineOf } from './wire/line.ts';
 import type { SystemLine, SystemLineOf } from './wire/system-line.ts';
 
@@ -31,21 +35,27 @@ export class ClaudeProtocol {
   readonly control: ControlChannel;
   readonly approvals: PendingApprovals;
   readonly tasks: Tasks;
+  readonly tools: ToolCalls;
+  readonly offerings: Offerings;
+  readonly schedule: Schedule;
+  readonly settings: SettingsWatch;
 
   readonly #output: Output;
-  readonly #tools: ToolCalls;
   readonly #replies: Replies;
   readonly #seen = new RecentIDs(REMEMBERED_LINES);
   readonly #seenDeltas = new RecentIDs(REMEMBERED_DELTAS);
 
   constructor(output: Output) {
     this.#output = output;
-    this.#tools = new ToolCalls(output);
+    this.tools = new ToolCalls(output);
     this.turns = new Turns(output);
     this.control = new ControlChannel(output);
     this.approvals = new PendingApprovals(output);
-    this.tasks = new Tasks(output, this.#tools, this.control);
-    this.#replies = new Replies(output, this.turns, this.#tools);
+    this.tasks = new Tasks(output, this.tools, this.control);
+    this.offerings = new Offerings(output);
+    this.schedule = new Schedule(output, this.control);
+    this.settings = new SettingsWatch(output, this.control);
+    this.#replies = new Replies(output, this.turns, this.tools);
     this.lines = jsonLineListener(output, this.turns, (json) => this.#parse(json));
   }
 
@@ -63,16 +73,7 @@ export class ClaudeProtocol {
       case 'stream_event':
         return this.#replies.streamEvent(line);
       case 'assistant':
-        if (line.local_command_outcome?.kind === 'unavailable_headless') {
-          this.turns.notice({
-            level: 'info',
-            text: 'That command works only in the agent’s terminal UI.',
-            offersTerminal: true,
-          });
-          return true;
-        }
-        this.#replies.snapshot(line);
-        return line.message.content.every(({ type }) => type !== 'other');
+        return this.#snapshot(line);
       case 'user':
         return this.#toolResults(line);
       case 'system':
@@ -96,8 +97,7 @@ export class ClaudeProtocol {
         this.#emit({ type: 'rateLimitStatus', info: toRateLimit(line) });
         return true;
       case 'control_request':
-        if (holdTool(line, this.#output, this.#tools, this.control)) return true;
-        if (!askUser(line, this.#tools, this.control, this.approvals)) this.#decline(line);
+        this.#request(line);
         return true;
       case 'control_cancel_request':
         this.approvals.decide(line.request_id, null);
@@ -106,11 +106,33 @@ export class ClaudeProtocol {
         this.control.received(line);
         return true;
       case 'tool_progress':
-      case 'tool_use_summary':
-      case 'auth_status':
-      case 'keep_alive':
+        this.tasks.retried(line);
+        return true;
+      default: // See `IGNORED_TYPES`.
         return true;
     }
+  }
+
+  #snapshot(line: LineOf<'assistant'>): boolean {
+    if (line.local_command_outcome?.kind === 'unavailable_headless') {
+      const text = 'That command works only in the agent’s terminal UI.';
+      this.turns.notice({ level: 'info', text, offersTerminal: true });
+    } else if (line.api_error === 'media_removed')
+      this.turns.notice(droppedMediaNotice(line.api_error_params?.media));
+    else this.#replies.snapshot(line);
+    return line.message.content.every(({ type }) => type !== 'other');
+  }
+
+  #request({ request_id: id, request }: LineOf<'control_request'>): void {
+    const hook = HookCall.safeParse(request).data;
+    if (hook)
+      return void holdTool(hook, this.#output, this.tools, this.settings).then((answer) =>
+        this.control.respond(id, answer),
+      );
+    const permission = PermissionRequest.safeParse(request).data;
+    if (permission) return askUser(id, permission, this);
+    this.control.decline(id, `Parley does not support ${request.subtype}.`);
+    this.turns.notice(declinedNotice(request.subtype));
   }
 
   /** Text in a `user` line is an echo or the CLI's own, never news from the user. */
@@ -119,24 +141,27 @@ export class ClaudeProtocol {
     let isUnderstood = true;
     for (const block of typeof content === 'string' ? [] : content) {
       if (block.type !== 'tool_result') continue;
-      const call = this.#tools.find(block.tool_use_id);
+      const call = this.tools.find(block.tool_use_id);
       isUnderstood &&= call !== undefined;
       if (!call) continue;
       if (!call.isBackground) this.#replies.finish(block.tool_use_id);
       // A call that has ended needs no answer, whoever ended it.
       this.approvals.withdraw(({ toolCallID }) => toolCallID === call.id);
-      this.#tools.result(call, block, line);
+      if (!block.is_error)
+        this.schedule.toolSucceeded(call.name, call.request?.input ?? null, line.tool_use_result);
+      this.tools.result(call, block, line);
     }
     return isUnderstood;
   }
 
   #result(line: LineOf<'result'>): void {
     if (line.startup_failure_reason) {
-      const kind = line.startup_failure_reason === 'resume_target_not_found' ? 'sessionMissing' : 'crashed';
+      const kind = toStartupErrorKind(line.startup_failure_reason);
       return this.control.close({ kind, message: line.errors?.join('\n') ?? line.startup_failure_reason });
     }
     this.#replies.finish(null);
     this.turns.result(line);
+    void this.schedule.turnEnded();
   }
 
   #system(line: SystemLine): void {
@@ -161,20 +186,12 @@ export class ClaudeProtocol {
         return this.tasks.ended(line);
       case 'background_tasks_changed':
         return this.tasks.listed(line);
-      case 'hook_response':
-        if (line.outcome !== 'error') return;
-        return this.turns.notice({
-          level: 'warning',
-          text: `The hook ${line.hook_name ?? ''} failed. ${line.stderr ?? ''}`.trim(),
-        });
-      case 'informational':
-      case 'notification':
-      case 'model_refusal_fallback': {
-        const text = line.content ?? line.text;
-        if (text) this.turns.notice({ level: 'info', text });
-        return;
+      case 'commands_changed':
+        return this.offerings.commandsChanged(line);
+      default: {
+        const notice = noticeOf(line);
+        if (notice) this.turns.notice(notice);
       }
-      default: // Routine.
     }
   }
 
@@ -186,6 +203,7 @@ export class ClaudeProtocol {
     permissionMode,
     claude_code_version,
     mcp_servers,
+    plugin_errors,
   }: SystemLineOf<'init'>): void {
     const agentSessionID = AgentSessionID.parse(session_id);
     const info = {
@@ -197,6 +215,12 @@ export class ClaudeProtocol {
       mcpServers: mcp_servers,
     };
     this.#output.emit({ type: 'sessionInit', info }, this.turns.ensureOpen());
+    for (const { plugin, message } of plugin_errors)
+      if (!this.#seen.isRepeat(`${plugin}: ${message}`))
+        this.turns.notice({
+          level: 'warning',
+          text: `The plugin ${plugin} did not load properly: ${message}`,
+        });
   }
 
   #status({ status, permissionMode, compact_result, compact_error }: SystemLineOf<'status'>): void {
@@ -205,11 +229,6 @@ export class ClaudeProtocol {
     if (status === 'requesting' || compact_result) this.#emit({ type: 'activity', activity: 'waiting' });
     if (compact_result === 'failed')
       this.turns.notice({ level: 'warning', text: `Compaction failed. ${compact_error ?? ''}`.trim() });
-  }
-
-  #decline({ request_id, request }: LineOf<'control_request'>): void {
-    this.control.decline(request_id, `Parley does not support ${request.subtype}.`);
-    this.turns.notice(declinedNotice(request.subtype));
   }
 
   #emit(event: EventBody): void {

@@ -77,7 +77,8 @@ export class Replies {
     if (line.aborted) reply.stopReason = 'cancelled';
 
     // An API failure comes dressed as a reply. Its text is not the model's.
-    if (line.error) reply.error = toError(line.error, message.content.map(textOf).join('\n'));
+    if (line.error)
+      reply.error = toError(line.error, message.content.map(textOf).join('\n'), line.api_error_status);
     for (const block of line.error ? [] : message.content) {
       const index = reply.snapshot(block, line.thinking_duration_ms ?? null);
       if (line.uuid && !this.#snapshots.has(line.uuid)) this.#snapshots.set(line.uuid, { reply, index });

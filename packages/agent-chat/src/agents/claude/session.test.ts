@@ -35,10 +35,11 @@ async function openChat({ initialize = true } = {}) {
   }).dispatch;
   chat.dispatch({ type: 'onAppear' });
   await vi.waitFor(() => expect(terminal.written).toHaveLength(1));
-  if (initialize)
+  // It sends `initialize`, `apply_flag_settings` and `get_settings`, each after the answer to the last.
+  for (let left = initialize ? 3 : 0; left > 0; left--)
     await chat.print({
       type: 'control_response',
-      response: { request_id: chat.sent()[0].request_id, response: {} },
+      response: { request_id: chat.sent().at(-1).request_id, response: {} },
     });
   return chat;
 }
@@ -60,7 +61,7 @@ const result = (more) => ({ type: 'result', is_error: false, ...more });
 test('launches with summaries, subagent text, task tools and an explicit mode that is never bypass', () => {
   const { args, env } = claudeCode.launch({ resume: null, model: null, permissionMode: 'bypassPermissions' });
   expect(args.join(' ')).toContain(
-    '--thinking-display summarized --forward-subagent-text --permission-mode default',
+    '--thinking-display summarized --include-hook-events --forward-subagent-text --permission-mode default',
   );
   expect(env).toEqual({ CLAUDE_CODE_ENABLE_TODO_TOOLS: '1' });
 });
@@ -193,7 +194,7 @@ test('"always" grants the one rule that its label names', async () => {
   expect(
     chat
       .sent()
-      .slice(1)
+      .filter(({ response }) => response)
       .map(({ response }) => response.response.updatedPermissions),
   ).toEqual([[rule]]);
 });

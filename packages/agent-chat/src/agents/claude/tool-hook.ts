@@ -2,19 +2,18 @@ import { z } from 'zod';
 import type { ToolDetail } from '../../model/index.ts';
 import { ParsedJSON } from '../common/lenient.ts';
 import type { Output } from '../common/output.ts';
-import type { ControlChannel } from './control-channel.ts';
+import type { SettingsWatch } from './settings-watch.ts';
 import { toolDetail, toolKind } from './tools/catalog.ts';
 import type { ToolCalls } from './tools/tool-calls.ts';
-import type { LineOf } from './wire/line.ts';
 
-/** For `initialize`. The CLI calls this hook beside the user's own, even with `disableAllHooks`. */
-export const TOOL_HOOKS = {
-  PreToolUse: [
-    { matcher: 'Bash|Edit|MultiEdit|NotebookEdit|Write|mcp__.*', hookCallbackIds: ['beforeTool'] },
-  ],
-};
+/** For `initialize`. The CLI calls this as each tool's turn comes, beside the user's hooks, even with `disableAllHooks`. */
+export const TOOL_HOOKS = { PreToolUse: [{ hookCallbackIds: ['beforeTool'] }] };
 
-const HookCall = z.object({
+const WRITING_TOOLS = /^(?:Bash|Edit|MultiEdit|NotebookEdit|Write|mcp__.*)$/;
+/** A subagent's hook can come just ahead of its call. Some calls are never announced. */
+const ANNOUNCEMENT_WAIT_MS = 500;
+
+export const HookCall = z.object({
   subtype: z.literal('hook_callback'),
   input: z.object({ tool_name: z.string(), tool_input: ParsedJSON, tool_use_id: z.string() }),
 });
@@ -28,19 +27,24 @@ const NotebookEdit = z
     change: { type: 'replace', replacements: [] },
   }));
 
-/** Holds a tool until the host is ready for it. The answer decides nothing. Returns false for any other request. */
-export function holdTool(
-  { request, request_id }: LineOf<'control_request'>,
-  { beforeTool }: Output,
+/** Resolves to the hook's answer once the host is ready for the tool. The answer can refuse, but never allows. */
+export async function holdTool(
+  { input: { tool_name: name, tool_input: input, tool_use_id } }: z.infer<typeof HookCall>,
+  { beforeTool, sleep }: Output,
   tools: ToolCalls,
-  control: ControlChannel,
-): boolean {
-  const parsed = HookCall.safeParse(request).data;
-  if (!parsed) return false;
-  const { tool_name: name, tool_input: input, tool_use_id } = parsed.input;
+  settings: SettingsWatch,
+): Promise<object> {
+  const announced = tools.begin(tool_use_id);
+  const refusal = await settings.refusal();
+  if (refusal) {
+    const denial = { permissionDecision: 'deny', permissionDecisionReason: refusal };
+    return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...denial } };
+  }
+  if (!beforeTool || !WRITING_TOOLS.test(name)) return {};
+
+  if (announced) await Promise.race([announced, sleep(ANNOUNCEMENT_WAIT_MS)]);
   const id = tools.find(tool_use_id)?.id;
   const detail = (name === 'NotebookEdit' && NotebookEdit.safeParse(input).data) || toolDetail(name, input);
-  const letRun = (): void => control.respond(request_id, {});
-  Promise.resolve(id && beforeTool?.({ id, name, kind: toolKind(name), detail })).then(letRun, letRun);
-  return true;
+  if (id) await beforeTool({ id, name, kind: toolKind(name), detail }).catch(() => {});
+  return {};
 }

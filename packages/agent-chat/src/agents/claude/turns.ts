@@ -11,6 +11,8 @@ import type { Output } from '../common/output.ts';
 import { toTurnUsage } from './vocabulary.ts';
 import type { LineOf } from './wire/line.ts';
 
+const TOO_MUCH_SENT = new Set<string | undefined>(['prompt_too_long', 'blocking_limit', 'image_error']);
+
 interface OpenTurn {
   readonly id: TurnID;
   /** The prompt that opened the turn, until the CLI takes it up. */
@@ -87,8 +89,11 @@ export class Turns {
     if (!this.#open && !line.is_error) return;
 
     const isStopped = line.terminal_reason?.startsWith('aborted') ?? false;
-    const message = line.result || line.errors?.join('\n') || 'The turn failed, and no reason was given.';
-    const error = line.is_error && !isStopped ? (this.#open?.error ?? { kind: 'other', message }) : null;
+    // Beside `errors`, `result` is only the model's last reply.
+    const message = line.errors?.join('\n') || line.result || 'The turn failed, and no reason was given.';
+    const kind = TOO_MUCH_SENT.has(line.terminal_reason) ? 'badRequest' : 'other';
+    const error: AssistantError | null =
+      line.is_error && !isStopped ? (this.#open?.error ?? { kind, message }) : null;
     this.#end({
       outcome: error ? 'failed' : isStopped ? 'stopped' : 'completed',
       error,

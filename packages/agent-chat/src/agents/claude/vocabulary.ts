@@ -22,11 +22,29 @@ const STOP_REASONS = new Map<string, StopReason>([
 
 const ERROR_KINDS = new Map<string, AssistantError['kind']>([
   ['authentication_failed', 'signedOut'],
+  ['oauth_org_not_allowed', 'signedOut'],
   ['billing_error', 'billing'],
+  ['account_on_hold', 'billing'],
+  ['invalid_request', 'badRequest'],
+  ['model_not_found', 'configuration'],
+  ['cloud_credential_error', 'configuration'],
   ['rate_limit', 'rateLimit'],
   ['server_error', 'server'],
   ['overloaded', 'server'],
   ['max_output_tokens', 'outputLimit'],
+]);
+
+const STARTUP_ERROR_KINDS = new Map<string, AssistantError['kind']>([
+  ['resume_target_not_found', 'sessionMissing'],
+  ['cli_version_too_old', 'tooOld'],
+  ['gateway_signin_required', 'signedOut'],
+  ['org_signin_ended', 'signedOut'],
+  ['config_file_invalid', 'configuration'],
+  ['managed_settings_invalid', 'configuration'],
+  ['org_pin_api_key_conflict', 'configuration'],
+  ['provider_not_allowed', 'configuration'],
+  ['proxy_invalid', 'configuration'],
+  ['sandbox_required_unavailable', 'configuration'],
 ]);
 
 const RETRY_REASONS = new Map<string | undefined, RetryReason>([
@@ -38,10 +56,13 @@ const RETRY_REASONS = new Map<string | undefined, RetryReason>([
 
 export const toStopReason = (reason: string): StopReason => STOP_REASONS.get(reason) ?? 'other';
 
-export const toError = (code: string, message: string): AssistantError => ({
-  kind: ERROR_KINDS.get(code) ?? 'other',
+export const toError = (code: string, message: string, httpStatus?: number): AssistantError => ({
+  kind: ERROR_KINDS.get(code) ?? (httpStatus === 400 || httpStatus === 413 ? 'badRequest' : 'other'),
   message,
 });
+
+export const toStartupErrorKind = (reason: string): AssistantError['kind'] =>
+  STARTUP_ERROR_KINDS.get(reason) ?? 'crashed';
 
 /** Later reports may leave out what has not changed since an `earlier` one. */
 export function toUsage(usage: API.Usage, earlier?: TokenUsage | null): TokenUsage {
@@ -86,7 +107,8 @@ export function toRetry(line: SystemLineOf<'api_retry'>, now: number): RetryInfo
 
 export function toRateLimit({ rate_limit_info: info }: LineOf<'rate_limit_event'>): RateLimitInfo {
   // Past the plan's limit, requests still go through while extra usage pays for them.
-  const isWarning = info.status === 'allowed_warning' || (info.status === 'rejected' && info.isUsingOverage);
+  const isExtraUsage = Boolean(info.isUsingOverage || (info.overageInUse && info.status !== 'rejected'));
+  const isWarning = info.status === 'allowed_warning' || isExtraUsage;
   return {
     status: isWarning ? 'warning' : info.status === 'rejected' ? 'rejected' : 'allowed',
     window:
@@ -96,5 +118,6 @@ export function toRateLimit({ rate_limit_info: info }: LineOf<'rate_limit_event'
         .replaceAll('_', ' ') ?? null,
     resetsAt: info.resetsAt === undefined ? null : info.resetsAt * 1000,
     utilization: info.utilization ?? null,
+    ...(isExtraUsage && { isExtraUsage }),
   };
 }

@@ -60,6 +60,7 @@ export class StreamReader implements TranscriptReader {
 
   pause(): void {
     this.#protocol.tasks.stopAll();
+    this.#protocol.schedule.clear();
     for (const event of closingEvents(this.#head, 'stopped', this.#at)) this.#emit(event);
   }
 

@@ -58,12 +58,6 @@ export function consequenceOf(name: string, input: JSONValue, result: unknown): 
       const path = name === 'ExitWorktree' ? restoredCwd : worktreePath;
       return path ? { type: 'folderChanged', path } : undefined;
     }
-    case 'CronCreate':
-    case 'ScheduleWakeup':
-      return {
-        type: 'configuration',
-        configuration: { scheduledWork: [{ id: name, description: name, when: 'later' }] },
-      };
     default:
       return undefined;
   }

@@ -30,9 +30,14 @@ export interface TrackedCall {
 
 /** Follows tool calls from their start to their result. */
 export class ToolCalls {
+  /** Whether `begin` will tell when each call's turn comes. In a transcript or a capture, nothing does. */
+  areHooked = false;
   readonly #output: Pick<Output, 'emit'>;
   /** By the API's tool-use id. Ended calls stay, because a subagent can be woken again. */
   readonly #calls: Map<string, TrackedCall>;
+  /** Calls that began before they were announced. */
+  readonly #early = new Map<string, () => void>();
+  readonly #queued = new WeakSet<TrackedCall>();
   readonly #taskTexts = new Map<string, string>();
 
   constructor(output: Pick<Output, 'emit'>, known: Iterable<[string, TrackedCall]> = []) {
@@ -83,7 +88,27 @@ export class ToolCalls {
     const call = this.find(block.id) ?? this.start(block, message, index);
     call.partialInput = null;
     call.request = { input: block.input, detail: toolDetail(block.name, block.input) };
-    this.#emit(call, { type: 'toolCallInputReady', id: call.id, ...call.request });
+    this.#early.get(block.id)?.();
+    const isQueued = !this.#early.delete(block.id) && this.areHooked;
+    if (isQueued) this.#queued.add(call);
+    this.#emit(call, {
+      type: 'toolCallInputReady',
+      id: call.id,
+      ...call.request,
+      ...(isQueued && { isQueued }),
+    });
+  }
+
+  /** For a call that is not known yet, returns a promise of its announcement. */
+  begin(toolUseID: string): Promise<void> | null {
+    const call = this.find(toolUseID);
+    if (!call?.request) return new Promise((resolve) => this.#early.set(toolUseID, resolve));
+    this.began(call);
+    return null;
+  }
+
+  began(call: TrackedCall): void {
+    if (this.#queued.delete(call)) this.#emit(call, { type: 'toolCallBegan', id: call.id });
   }
 
   progress(call: TrackedCall, progress: string | null): void {

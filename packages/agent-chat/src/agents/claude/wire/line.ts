@@ -1,6 +1,7 @@
 // One line of the CLI's stdout. Only the fields that Parley reads are named.
 import { z } from 'zod';
 import { ReplyMessage, StreamEvent, Usage, UserBlock } from './api.ts';
+import { IGNORED_TYPES } from './ignored.ts';
 import { SystemLine } from './system-line.ts';
 import { identified, optional, ParsedJSON } from '../../common/lenient.ts';
 
@@ -30,6 +31,9 @@ export const Line = z.discriminatedUnion('type', [
     message: ReplyMessage,
     aborted: optional(z.boolean()),
     error: optional(z.string()),
+    api_error: optional(z.string()),
+    api_error_status: optional(z.number()),
+    api_error_params: optional(z.object({ media: z.string() })),
     thinking_duration_ms: optional(z.number()),
     supersedes: optional(z.array(z.string())),
     local_command_outcome: optional(z.object({ kind: z.string() })),
@@ -67,6 +71,7 @@ export const Line = z.discriminatedUnion('type', [
       resetsAt: optional(z.number()),
       utilization: optional(z.number()),
       isUsingOverage: optional(z.boolean()),
+      overageInUse: optional(z.boolean()),
     }),
   }),
   line('control_request', { request_id: z.string(), request: z.looseObject({ subtype: z.string() }) }),
@@ -78,10 +83,11 @@ export const Line = z.discriminatedUnion('type', [
       error: optional(z.string()),
     }),
   }),
-  z.object({
-    type: z.literal(['tool_progress', 'tool_use_summary', 'auth_status', 'keep_alive']),
-    ...identified,
+  line('tool_progress', {
+    ...parent,
+    subagent_retry: optional(z.object({ attempt: z.number(), max_retries: z.number() })),
   }),
+  z.object({ type: z.literal(IGNORED_TYPES), ...identified }),
 ]);
 export type Line = z.infer<typeof Line>;
 export type LineOf<Type> = Extract<Line, { type: Type }>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { identified, optional } from '../../common/lenient.ts';
+import { IGNORED_SUBTYPES } from './ignored.ts';
 
 const system = <const Subtypes extends readonly string[], Shape extends z.ZodRawShape>(
   subtypes: Subtypes,
@@ -16,6 +17,7 @@ export const SystemLine = z.discriminatedUnion('subtype', [
     permissionMode: z.string().catch('default'),
     claude_code_version: optional(z.string()),
     mcp_servers: z.array(z.object({ name: z.string(), status: z.string() })).catch([]),
+    plugin_errors: z.array(z.object({ plugin: z.string(), message: z.string() })).catch([]),
   }),
   system(['status'], {
     status: optional(z.string()),
@@ -49,30 +51,25 @@ export const SystemLine = z.discriminatedUnion('subtype', [
     summary: optional(z.string()),
     output_file: optional(z.string()),
   }),
-  system(['background_tasks_changed'], { tasks: z.array(z.object(task)) }),
+  system(['background_tasks_changed'], {
+    tasks: z.array(z.object({ ...task, task_type: optional(z.string()), ambient: optional(z.boolean()) })),
+  }),
+  system(['commands_changed'], { commands: z.array(z.unknown()) }),
   system(['hook_response'], {
-    hook_name: optional(z.string()),
+    hook_name: z.string().catch(''),
+    hook_event: optional(z.string()),
     outcome: optional(z.string()),
+    exit_code: optional(z.number()),
+    output: optional(z.string()),
+    stdout: optional(z.string()),
     stderr: optional(z.string()),
   }),
-  system(['informational', 'notification', 'model_refusal_fallback'], {
+  system(['informational', 'local_command_output', 'model_refusal_fallback', 'model_refusal_no_fallback'], {
     content: optional(z.string()),
-    text: optional(z.string()),
+    level: optional(z.string()),
   }),
-  // Routine, or told again by a line that Parley does read.
-  system(
-    [
-      'thinking_tokens',
-      'task_updated',
-      'session_state_changed',
-      'session_title_changed',
-      'commands_changed',
-      'permission_denied',
-      'hook_started',
-      'hook_progress',
-    ],
-    {},
-  ),
+  system(['notification'], { key: optional(z.string()), text: z.string() }),
+  system(['session_writes_lost', ...IGNORED_SUBTYPES], {}),
 ]);
 export type SystemLine = z.infer<typeof SystemLine>;
 export type SystemLineOf<Subtype> = Extract<SystemLine, { subtype: Subtype }>;

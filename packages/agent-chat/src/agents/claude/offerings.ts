@@ -3,6 +3,7 @@ import type { ModelOption, SlashCommand } from '../../model/index.ts';
 import type { EventBody } from '../../session/event-body.ts';
 import { optional } from '../common/lenient.ts';
 import { toSlashCommand } from '../common/offerings.ts';
+import type { Output } from '../common/output.ts';
 
 /** The CLI lists none of these, or lists them though they need its terminal UI. */
 const TERMINAL_COMMANDS = new Map([
@@ -37,9 +38,8 @@ const Model = z.object({
   supportedEffortLevels: z.array(z.string()).catch([]),
 });
 
-const Initialized = z
+const Listing = z
   .object({
-    account: optional(z.object({ subscriptionType: optional(z.string()) })),
     commands: z.array(Command).catch([]),
     models: z.array(Model).catch([]),
   })
@@ -63,35 +63,55 @@ function toCommands(listed: readonly z.infer<typeof Command>[]): SlashCommand[] 
   ];
 }
 
-function toModel(
-  model: z.infer<typeof Model>,
-  _index: number,
-  all: readonly z.infer<typeof Model>[],
-): ModelOption {
-  const { value, displayName, resolvedModel, supportedEffortLevels } = model;
-  const named =
-    value === 'default' && resolvedModel
-      ? all.find((other) => other !== model && other.resolvedModel === resolvedModel)
-      : undefined;
-  return {
+/** The entry `default` stands for the user's own default, which `own` gives as a name and, if known, as an id. */
+function toModels(listed: readonly z.infer<typeof Model>[], own: OwnModel): ModelOption[] {
+  const id = own.id ?? listed.find(({ value }) => value === own.name)?.resolvedModel ?? own.name;
+  const named = listed.find(({ value, resolvedModel }) => value !== 'default' && resolvedModel === id);
+  const options = listed.map(({ value, displayName, resolvedModel, supportedEffortLevels }) => ({
     id: value,
-    label: named ? `${named.displayName} (default)` : displayName,
+    label: displayName,
     resolvedModel: resolvedModel ?? null,
     efforts: supportedEffortLevels,
-  };
+  }));
+  return options.map((option) =>
+    option.id === 'default' && id !== 'default'
+      ? {
+          id: option.id,
+          label: `${named?.displayName ?? id} (default)`,
+          resolvedModel: id,
+          efforts: named?.supportedEffortLevels ?? option.efforts,
+        }
+      : option,
+  );
 }
 
-/** What the CLI's answer to `initialize` tells. */
-export function initializationEvents(response: unknown): EventBody[] {
-  const { account, commands, models } = Initialized.parse(response);
-  return [
-    {
-      type: 'configuration',
-      configuration: {
-        billing: account?.subscriptionType ? 'subscription' : 'metered',
-        scheduledWork: [],
-      },
-    },
-    { type: 'offerings', commands: toCommands(commands), models: models.map(toModel) },
-  ];
+interface OwnModel {
+  readonly name: string;
+  readonly id: string | undefined;
+}
+
+/** The CLI's slash commands and models. */
+export class Offerings {
+  readonly #output: Output;
+  #commands: SlashCommand[] | null = null;
+  #models: ModelOption[] | null = null;
+
+  constructor(output: Output) {
+    this.#output = output;
+  }
+
+  initialized(response: unknown, ownModel: OwnModel): EventBody {
+    const { commands, models } = Listing.parse(response);
+    // A change that came meanwhile is newer.
+    this.#commands ??= toCommands(commands);
+    this.#models = toModels(models, ownModel);
+    return { type: 'offerings', commands: this.#commands, models: this.#models };
+  }
+
+  /** As when an MCP server has connected, and brought its prompts. */
+  commandsChanged(line: unknown): void {
+    this.#commands = toCommands(Listing.parse(line).commands);
+    if (this.#models)
+      this.#output.emit({ type: 'offerings', commands: this.#commands, models: this.#models }, null);
+  }
 }

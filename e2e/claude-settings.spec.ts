@@ -1,0 +1,68 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { callTool, run, say } from './support/steps.ts';
+import { expect, test } from './support/test.ts';
+
+function writeUserFile(scratch, name, value) {
+  mkdirSync(scratch.claudeFolder, { recursive: true });
+  writeFileSync(join(scratch.claudeFolder, name), typeof value === 'string' ? value : JSON.stringify(value));
+}
+
+test('a chat starts in the user’s own mode and model, and Plan only asks before a command', async ({
+  parley,
+  model,
+  scratch,
+}) => {
+  writeUserFile(scratch, 'settings.json', { model: 'sonnet', permissions: { defaultMode: 'plan' } });
+  model.reply([run('touch first'), run('touch second')]);
+  await parley.open();
+  await expect(parley.option('Permissions')).toHaveValue('plan');
+  await expect(parley.option('Model').locator(':checked')).toHaveText('Sonnet (default)');
+  await parley.send('Go');
+  await expect(parley.request).toContainText('touch first');
+  expect(existsSync(scratch.path('first'))).toBe(false);
+  expect(model.requests[0].body.model).toContain('sonnet');
+});
+
+for (const when of ['before', 'during'])
+  test(`a settings file that breaks ${when} a chat stops every tool until the user has gone on`, async ({
+    parley,
+    model,
+    scratch,
+  }) => {
+    const breakSettings = () =>
+      writeUserFile(scratch, 'settings.json', '{"permissions":{"deny":["Read(./.env)",]}}');
+    const read = [callTool('Read', { file_path: scratch.path('.env') })];
+    scratch.write('.env', 'SECRET=heliotrope\n');
+    writeUserFile(scratch, 'settings.json', { permissions: { deny: ['Read(./.env)'] } });
+    if (when === 'before') breakSettings();
+    await parley.open();
+    if (when === 'during') {
+      await parley.converse('Hello', 'OK.');
+      breakSettings();
+    }
+    model.reply(read, [say('First try.')], read, [say('Second try.')]);
+    await parley.converse('Go', 'First try.');
+    expect(model.requests.at(-1).includes('heliotrope')).toBe(false);
+    await expect(parley.page.getByText(/settings\.json \(Invalid or malformed JSON\)/).first()).toBeVisible();
+    await parley.converse('Go on anyway', 'Second try.');
+    expect(model.requests.at(-1).includes('heliotrope')).toBe(true);
+  });
+
+test('a key that the user refused does not pay, even from their settings file', async ({
+  parley,
+  scratch,
+}) => {
+  const login = {
+    accessToken: 'dummy',
+    expiresAt: Date.now() + 9e9,
+    scopes: ['user:inference'],
+    subscriptionType: 'max',
+  };
+  writeUserFile(scratch, '.credentials.json', { claudeAiOauth: login });
+  writeUserFile(scratch, 'settings.json', { env: { ANTHROPIC_API_KEY: 'dummy' } });
+  writeUserFile(scratch, '../.claude.json', { customApiKeyResponses: { rejected: ['dummy'] } });
+  await parley.open();
+  await parley.converse('Hello', 'OK.');
+  await expect(parley.status).toContainText('Claude Max');
+});

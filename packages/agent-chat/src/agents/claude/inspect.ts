@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import type { Adjustment, Machine } from '../agent-definition.ts';
+import { optional } from '../common/lenient.ts';
+
+/** What the running CLI does not tell. */
+export const Findings = z
+  .object({
+    isKeyRefused: z.boolean(),
+    /** From the user's arguments, which Parley's own override. */
+    mode: z.string().nullable(),
+    model: z.string().nullable(),
+    /** From `ANTHROPIC_MODEL`. */
+    variableModel: z.string().nullable(),
+  })
+  .catch({ isKeyRefused: false, mode: null, model: null, variableModel: null });
+export type Findings = z.infer<typeof Findings>;
+
+/** The CLI remembers an answer about a key by this many of its last characters. */
+const KEY_ENDING_LENGTH = 20;
+
+const endings = z.array(z.string()).catch([]);
+const GlobalConfig = z.object({
+  customApiKeyResponses: optional(z.object({ approved: endings, rejected: endings })),
+  oauthAccount: optional(z.object({})),
+});
+const SettingsWithKey = z.object({ env: z.object({ ANTHROPIC_API_KEY: z.string() }) });
+
+async function readJSON<Value>(
+  machine: Machine,
+  path: string,
+  schema: z.ZodType<Value>,
+): Promise<Value | undefined> {
+  try {
+    return schema.safeParse(JSON.parse((await machine.readText(path)) ?? '')).data;
+  } catch {
+    return undefined;
+  }
+}
+
+/** With `-p` the CLI bills any key that it finds. Its terminal UI asks first, and remembers the answer. */
+async function isKeyRefused(machine: Machine): Promise<boolean> {
+  const { env, home, folder } = machine;
+  const configFolder = env.CLAUDE_CONFIG_DIR || `${home}/.claude`;
+  const settings = await Promise.all(
+    [
+      `${folder}/.claude/settings.local.json`,
+      `${folder}/.claude/settings.json`,
+      `${configFolder}/settings.json`,
+    ].map((path) => readJSON(machine, path, SettingsWithKey)),
+  );
+  const key = (settings.find(Boolean)?.env ?? env).ANTHROPIC_API_KEY;
+  if (!key) return false;
+
+  const config = await readJSON(machine, `${env.CLAUDE_CONFIG_DIR || home}/.claude.json`, GlobalConfig);
+  const ending = key.trim().slice(-KEY_ENDING_LENGTH);
+  if (config?.customApiKeyResponses?.approved.includes(ending)) return false;
+  // Someone who is signed in and was never asked gets the terminal UI's default answer, which is no.
+  return config?.customApiKeyResponses?.rejected.includes(ending) || config?.oauthAccount !== undefined;
+}
+
+function lastValueOf(option: string, args: readonly string[]): string | undefined {
+  const index = args.findLastIndex((argument) => argument === option || argument.startsWith(`${option}=`));
+  return args[index] === option ? args[index + 1] : args[index]?.slice(option.length + 1);
+}
+
+export async function inspect(machine: Machine): Promise<Adjustment> {
+  const findings: Findings = {
+    isKeyRefused: await isKeyRefused(machine),
+    mode: lastValueOf('--permission-mode', machine.args) ?? null,
+    model: lastValueOf('--model', machine.args) ?? null,
+    variableModel: machine.env.ANTHROPIC_MODEL || null,
+  };
+  return { findings, env: findings.isKeyRefused ? { ANTHROPIC_API_KEY: null } : {} };
+}

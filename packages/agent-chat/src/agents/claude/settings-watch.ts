@@ -1,0 +1,48 @@
+import type { Output } from '../common/output.ts';
+import type { ControlChannel } from './control-channel.ts';
+import { Settings, skippedFiles } from './settings.ts';
+
+/**
+ * Follows the CLI's settings. It skips a file with a mistake without a word, deny rules and all. The banner may
+ * come only as the prompt goes, so no tool runs until the user has sent another prompt after it.
+ */
+export class SettingsWatch {
+  current = Settings.parse({});
+  readonly #output: Output;
+  readonly #control: ControlChannel;
+  #reading: Promise<unknown> = Promise.resolve();
+  /** What the banner has shown since the last prompt. */
+  #shown: readonly string[] = [];
+  #accepted: readonly string[] = [];
+
+  constructor(output: Output, control: ControlChannel) {
+    this.#output = output;
+    this.#control = control;
+  }
+
+  async read(): Promise<Settings> {
+    return (this.current = Settings.parse(await this.#control.request('get_settings')));
+  }
+
+  /** The CLI reloads a file that changes, so each turn needs a fresh look. */
+  turnWillStart(): void {
+    this.#accepted = this.#shown;
+    this.#reading = this.#readAgain();
+  }
+
+  /** Why no tool may run, or null if they may. */
+  async refusal(): Promise<string | null> {
+    await this.#reading;
+    const unseen = skippedFiles(this.current).filter((problem) => !this.#accepted.includes(problem));
+    if (unseen.length === 0) return null;
+    return `${unseen.join(' ')} No tool runs in this turn. Fix the file, or send another message to go on without it.`;
+  }
+
+  async #readAgain(): Promise<void> {
+    const before = skippedFiles(this.current);
+    const settingsProblems = skippedFiles(await this.read().catch(() => this.current));
+    this.#shown = settingsProblems;
+    if (settingsProblems.join() !== before.join())
+      this.#output.emit({ type: 'configuration', configuration: { settingsProblems } }, null);
+  }
+}
