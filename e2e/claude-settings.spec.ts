@@ -24,6 +24,21 @@ test('a chat starts in the user’s own mode and model, and Plan only asks befor
   expect(model.requests[0].body.model).toContain('sonnet');
 });
 
+test('the model that is shown answers in Plan only too', async ({ parley, model, scratch }) => {
+  writeUserFile(scratch, 'settings.json', { model: 'haiku', permissions: { defaultMode: 'plan' } });
+  model.script = ({ body, prompt }) => [say(`${prompt} by ${body.model}`)];
+  await parley.open();
+  await parley.converse('First', 'First by claude-haiku');
+  for (const [choice, name] of [
+    ['opus', 'opus'],
+    ['default', 'haiku'],
+  ]) {
+    await parley.option('Model').selectOption(choice);
+    await expect(parley.option('Model')).toHaveValue(choice);
+    await parley.converse(choice, `${choice} by claude-${name}`);
+  }
+});
+
 for (const when of ['before', 'during'])
   test(`a settings file that breaks ${when} a chat stops every tool until the user has gone on`, async ({
     parley,
@@ -44,6 +59,7 @@ for (const when of ['before', 'during'])
     model.reply(read, [say('First try.')], read, [say('Second try.')]);
     await parley.converse('Go', 'First try.');
     expect(model.requests.at(-1).includes('heliotrope')).toBe(false);
+    expect(model.requests.at(-1).includes('No tool runs in this turn')).toBe(true);
     await expect(parley.page.getByText(/settings\.json \(Invalid or malformed JSON\)/).first()).toBeVisible();
     await parley.converse('Go on anyway', 'Second try.');
     expect(model.requests.at(-1).includes('heliotrope')).toBe(true);

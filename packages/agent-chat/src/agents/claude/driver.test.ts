@@ -221,7 +221,10 @@ test.each([
     'The hook PostToolUse stopped the agent: Enough',
   ],
   [hookResponse('Stop', { outcome: 'success', stdout: 'Fine' }), undefined],
-  [system('notification', { key: 'stop-hook-error', text: 'stop hook problem · ctrl+o to see' }), undefined],
+  [
+    system('notification', { key: 'stop-hook-error', text: 'stop hook problem · ctrl+o to see' }),
+    'A Stop hook failed, and gave no reason.',
+  ],
   [system('notification', { text: 'Something else · ctrl+o to see' }), 'Something else'],
   [system('vcs_state_changed', { kind: 'commit' }), undefined],
   [
@@ -238,6 +241,27 @@ test.each([
   await chat.print(line);
   expect(chat.all('notice')[0]?.notice.text).toEqual(text);
   expect(chat.all('unknownEvent')).toEqual([]);
+});
+
+test('each time that a Stop hook blocks is told once, whatever kind of hook it is', async () => {
+  const chat = await start();
+  const feedback = (text) => ({
+    type: 'user',
+    hook_feedback: {},
+    message: { content: [{ type: 'text', text }] },
+  });
+  const problem = system('notification', { key: 'stop-hook-error', text: '' });
+  await chat.print(
+    failure(),
+    hookResponse('Stop', { exit_code: 2, stderr: 'Red' }),
+    feedback('Red'),
+    problem,
+  );
+  await chat.print(failure(), feedback('Not done'), problem);
+  expect(chat.all('notice').map(({ notice }) => notice.text)).toEqual([
+    expect.stringMatching(/Red$/),
+    'Not done',
+  ]);
 });
 
 test('extra usage is told apart from being near the limit', async () => {

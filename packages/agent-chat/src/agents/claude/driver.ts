@@ -20,6 +20,7 @@ import { ClaudeProtocol } from './protocol.ts';
 import { defaultMode, defaultModel, skippedFiles } from './settings.ts';
 import { TOOL_HOOKS } from './tool-hook.ts';
 
+const ModelSet = z.object({ model: z.string() });
 const ContextUsage = z.object({ maxTokens: z.number() });
 
 /** Claude Code, speaking stream-json. */
@@ -29,6 +30,7 @@ export class ClaudeDriver implements Driver {
   readonly #protocol: ClaudeProtocol;
   readonly #options: LaunchOptions;
   readonly #findings: Findings;
+  #defaultModel = 'default';
   #measuredModel: string | null = null;
 
   constructor(host: DriverHost, options: LaunchOptions) {
@@ -56,8 +58,10 @@ export class ClaudeDriver implements Driver {
       await control.request('set_permission_mode', { mode: ownMode });
 
     const { model, effort } = settings.applied;
-    const isOwnModel = (choice ?? 'default') === 'default' && !resume && !forkFrom;
-    const ownModel = { name: defaultModel(settings, this.#findings), id: isOwnModel ? model : undefined };
+    this.#defaultModel = defaultModel(settings, this.#findings);
+    const isChosen = choice !== null && choice !== 'default';
+    await this.#keepModelInPlan(isChosen ? choice : this.#defaultModel, model);
+    const ownModel = { name: this.#defaultModel, id: isChosen || resume || forkFrom ? undefined : model };
     const rareModes = [ownMode, permissionMode].includes(PRE_APPROVED_ONLY.id) ? [PRE_APPROVED_ONLY] : [];
     schedule.listed(initialized);
     const configuration = {
@@ -98,11 +102,12 @@ export class ClaudeDriver implements Driver {
   }
 
   async configure({ permissionMode, modelChoice, effort, extraFolders }: ChatOptions): Promise<void> {
-    const { control, settings } = this.#protocol;
+    const { control } = this.#protocol;
     if (permissionMode) await control.request('set_permission_mode', { mode: permissionMode });
     if (modelChoice) {
-      const model = modelChoice === 'default' ? defaultModel(settings.current, this.#findings) : modelChoice;
-      await control.request('set_model', { model });
+      const model = modelChoice === 'default' ? this.#defaultModel : modelChoice;
+      const response = await control.request('set_model', { model });
+      await this.#keepModelInPlan(model, ModelSet.safeParse(response).data?.model);
     }
     if (effort !== undefined)
       await control.request('apply_flag_settings', { settings: { effortLevel: effort || null } });
@@ -144,6 +149,12 @@ export class ClaudeDriver implements Driver {
     };
     await control.request('apply_flag_settings', { settings });
     return isKeyRefused ? control.request('initialize') : response;
+  }
+
+  /** Under its alias, Haiku gives way to Sonnet in plan mode, and nothing says so. Under its id it does not. */
+  async #keepModelInPlan(name: string, id: string | undefined): Promise<void> {
+    if (name === 'haiku' && id)
+      await this.#protocol.control.request('apply_flag_settings', { settings: { model: id } });
   }
 
   /** The limit that counts is the CLI's own, which can be well below the model's. */

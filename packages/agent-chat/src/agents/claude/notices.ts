@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import type { Notice } from '../../model/index.ts';
 import { optional } from '../common/lenient.ts';
+import type { LineOf } from './wire/line.ts';
 import type { SystemLine, SystemLineOf } from './wire/system-line.ts';
 
 const MAX_REASON_LENGTH = 4000;
+const STOP_HOOK_ERROR = 'stop-hook-error';
 
 const text = optional(z.string());
 const HookAnswer = z.object({
@@ -71,13 +73,14 @@ function hookNotice(line: SystemLineOf<'hook_response'>): Notice | null {
 const withoutKeyHint = (remark: string): string => remark.replace(/\s*(?:· |\()ctrl\+\w to [^)\n]*\)?/gi, '');
 
 /** What a line has to tell the user, if anything. */
-export function noticeOf(line: SystemLine): Notice | null {
+function noticeOf(line: SystemLine): Notice | null {
   switch (line.subtype) {
     case 'hook_response':
       return hookNotice(line);
     case 'notification':
-      // The hook's own line has given the reason.
-      return line.key === 'stop-hook-error' ? null : { level: 'info', text: withoutKeyHint(line.text) };
+      return line.key === STOP_HOOK_ERROR
+        ? warning('A Stop hook failed, and gave no reason.')
+        : { level: 'info', text: withoutKeyHint(line.text) };
     case 'session_writes_lost':
       return warning(
         'The disk is full, so Claude Code could not save all of this session. It may not resume whole.',
@@ -93,6 +96,39 @@ export function noticeOf(line: SystemLine): Notice | null {
     }
     default:
       return null;
+  }
+}
+
+/** The CLI tells of a command hook up to three times, and of a hook that asks a model only in the later two ways. */
+export class Notices {
+  readonly #show: (notice: Notice) => void;
+  #isHookExplained = false;
+
+  constructor(show: (notice: Notice) => void) {
+    this.#show = show;
+  }
+
+  system(line: SystemLine): void {
+    if (line.subtype === 'notification' && line.key === STOP_HOOK_ERROR && this.#isHookExplained) return;
+    const notice = noticeOf(line);
+    if (!notice) return;
+    this.#isHookExplained ||= line.subtype === 'hook_response' && (line.hook_event ?? '').endsWith('Stop');
+    this.#show(notice);
+  }
+
+  /** What the model is told when a hook sends it back to work. */
+  hookFeedback({ hook_feedback, message: { content } }: LineOf<'user'>): void {
+    if (!hook_feedback || this.#isHookExplained) return;
+    this.#isHookExplained = true;
+    const feedback =
+      typeof content === 'string'
+        ? content
+        : content.map((block) => (block.type === 'text' ? block.text : '')).join('');
+    this.#show(warning(feedback.trim()));
+  }
+
+  replied(): void {
+    this.#isHookExplained = false;
   }
 }
 

@@ -67,6 +67,8 @@ function toCommands(listed: readonly z.infer<typeof Command>[]): SlashCommand[] 
 function toModels(listed: readonly z.infer<typeof Model>[], own: OwnModel): ModelOption[] {
   const id = own.id ?? listed.find(({ value }) => value === own.name)?.resolvedModel ?? own.name;
   const named = listed.find(({ value, resolvedModel }) => value !== 'default' && resolvedModel === id);
+  // It stands for two models, by the mode.
+  const name = own.name === 'opusplan' ? 'Opus to plan, else Sonnet' : (named?.displayName ?? id);
   const options = listed.map(({ value, displayName, resolvedModel, supportedEffortLevels }) => ({
     id: value,
     label: displayName,
@@ -77,7 +79,7 @@ function toModels(listed: readonly z.infer<typeof Model>[], own: OwnModel): Mode
     option.id === 'default' && id !== 'default'
       ? {
           id: option.id,
-          label: `${named?.displayName ?? id} (default)`,
+          label: `${name} (default)`,
           resolvedModel: id,
           efforts: named?.supportedEffortLevels ?? option.efforts,
         }

@@ -8,7 +8,7 @@ import { PendingApprovals } from '../common/pending-approvals.ts';
 import { askUser, PermissionRequest } from './approvals.ts';
 import { ControlChannel } from './control-channel.ts';
 import type { Output } from '../common/output.ts';
-import { droppedMediaNotice, noticeOf } from './notices.ts';
+import { droppedMediaNotice, Notices } from './notices.ts';
 import { Offerings } from './offerings.ts';
 import { Schedule } from './schedule.ts';
 import { SettingsWatch } from './settings-watch.ts';
@@ -42,6 +42,7 @@ export class ClaudeProtocol {
 
   readonly #output: Output;
   readonly #replies: Replies;
+  readonly #notices = new Notices((notice) => this.turns.notice(notice));
   readonly #seen = new RecentIDs(REMEMBERED_LINES);
   readonly #seenDeltas = new RecentIDs(REMEMBERED_DELTAS);
 
@@ -75,6 +76,7 @@ export class ClaudeProtocol {
       case 'assistant':
         return this.#snapshot(line);
       case 'user':
+        this.#notices.hookFeedback(line);
         return this.#toolResults(line);
       case 'system':
         this.#system(line);
@@ -114,6 +116,7 @@ export class ClaudeProtocol {
   }
 
   #snapshot(line: LineOf<'assistant'>): boolean {
+    this.#notices.replied();
     if (line.local_command_outcome?.kind === 'unavailable_headless') {
       const text = 'That command works only in the agent’s terminal UI.';
       this.turns.notice({ level: 'info', text, offersTerminal: true });
@@ -188,10 +191,8 @@ export class ClaudeProtocol {
         return this.tasks.listed(line);
       case 'commands_changed':
         return this.offerings.commandsChanged(line);
-      default: {
-        const notice = noticeOf(line);
-        if (notice) this.turns.notice(notice);
-      }
+      default:
+        this.#notices.system(line);
     }
   }
 

@@ -22,6 +22,8 @@ export const Row = z.discriminatedUnion('type', [
     ...linked,
     message: ReplyMessage,
     error: optional(z.string()),
+    apiError: optional(z.string()),
+    apiErrorParams: optional(z.object({ media: z.string() })),
     isApiErrorMessage: optional(z.boolean()),
     thinkingDurationMs: optional(z.number()),
   }),

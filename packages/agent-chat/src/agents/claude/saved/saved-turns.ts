@@ -5,6 +5,7 @@ import type { EventBody } from '../../../session/event-body.ts';
 import { fenced } from '../../../tools/plain-text.ts';
 import { addUsage, totalTokens } from '../../../tools/usage.ts';
 import type { TranscriptHost } from '../../saved-transcripts.ts';
+import { droppedMediaNotice } from '../notices.ts';
 import { SYNTHETIC_MODEL } from '../replies.ts';
 import { isThinking, textOf } from '../reply.ts';
 import { ToolCalls } from '../tools/tool-calls.ts';
@@ -77,6 +78,7 @@ export class SavedTurns {
   /** One reply spans several rows, each of which repeats its usage. */
   reply(row: RowOf<'assistant'>, subagent: SavedSubagent | undefined): void {
     const { message, uuid } = row;
+    if (row.apiError === 'media_removed') return this.notice(droppedMediaNotice(row.apiErrorParams?.media));
     const isFailure = row.error !== undefined || row.isApiErrorMessage;
     // The CLI answers for the model where it has nothing to say.
     if (message.model === SYNTHETIC_MODEL && !isFailure) return;

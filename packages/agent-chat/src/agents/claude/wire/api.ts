@@ -55,7 +55,11 @@ export const ToolResultBlock = z.object({
 });
 export type ToolResultBlock = z.infer<typeof ToolResultBlock>;
 
-export const UserBlock = z.union([ToolResultBlock, otherThan('tool_result')]);
+export const UserBlock = z.union([
+  ToolResultBlock,
+  z.object({ type: z.literal('text'), text: z.string() }),
+  otherThan('tool_result'),
+]);
 
 const Delta = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text_delta'), text: z.string() }),

@@ -33,6 +33,8 @@ export const IGNORED_SUBTYPES = [
   'hook_started',
   'hook_progress',
   'turn_preempted',
+  'post_turn_summary',
+  'task_summary',
   // Parley asks git itself, and has its own titles.
   'vcs_state_changed',
   'code_change_published',

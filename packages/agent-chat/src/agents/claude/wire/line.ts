@@ -40,6 +40,7 @@ export const Line = z.discriminatedUnion('type', [
   }),
   line('user', {
     message: z.object({ content: z.union([z.string(), z.array(UserBlock)]) }),
+    hook_feedback: optional(z.object({})),
     tool_use_result: z.unknown().optional(),
     tool_result_meta: optional(
       z.array(
