@@ -4,8 +4,10 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { CALLS } from '../../packages/agent-chat/src/agents/codex/wire/calls.ts';
 import { Notification, ServerRequest } from '../../packages/agent-chat/src/agents/codex/wire/incoming.ts';
+import { IGNORED_NOTIFICATIONS } from '../../packages/agent-chat/src/agents/codex/wire/ignored.ts';
 import { CODEX_PATH } from '../support/agents.ts';
 import { expect, test } from '../support/test.ts';
+import { UNREAD } from './codex-unread.ts';
 
 /** The alternatives that a schema allows, with references and unions resolved. */
 function variantsOf(schema, root) {
@@ -55,28 +57,67 @@ function misfits(ours, theirs, root, path, isSent) {
   });
 }
 
-test('all that Parley sends to Codex, and reads from it, is in the schema that Codex generates', ({
-  scratch,
-}) => {
+const tagOf = ({ properties }) => valuesOf(properties?.method ?? properties?.type ?? {})?.[0];
+
+/** Every message, item type and field of Codex's that our schema does not name, as "owner.field". */
+function unread(ours, theirs, root, path) {
+  const owns = variantsOf(ours, ours);
+  return variantsOf(theirs, root).flatMap((other) => {
+    if (other.items)
+      return owns.flatMap(({ items }) => (items ? unread(items, other.items, root, path) : []));
+    const objects = owns.filter(({ properties = {} }) => Object.keys(properties).length > 0);
+    if (objects.length === 0 || !other.properties) return [];
+    const tag = objects.some(tagOf) ? tagOf(other) : undefined;
+    const own = objects.find((each) => tagOf(each) === tag);
+    if (!own) return [tag ?? path];
+    return Object.entries(other.properties).flatMap(([name, field]) =>
+      own.properties[name]
+        ? unread(own.properties[name], field, root, name === 'params' ? tag : name)
+        : `${tag ?? path}.${name}`,
+    );
+  });
+}
+
+const jsonSchemaOf = (schema) => z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+
+/** Codex leaves the model's raw items out of its JSON schema, though not out of its types. codex-calls.spec.ts covers them. */
+const ListedNotification = z.union(
+  Notification.options.filter(({ shape }) => shape.method.value !== 'rawResponseItem/completed'),
+);
+
+function generateSchema(scratch) {
   const folder = join(scratch.root, 'schema');
   execFileSync(CODEX_PATH, ['app-server', 'generate-json-schema', '--experimental', '--out', folder], {
     env: scratch.env,
     stdio: 'pipe',
   });
-  const read = (name) => JSON.parse(readFileSync(join(folder, `${name}.json`), 'utf8'));
+  return (name) => JSON.parse(readFileSync(join(folder, `${name}.json`), 'utf8'));
+}
+
+test('every message, item and field that Codex can send is either read or left out on purpose', ({
+  scratch,
+}) => {
+  const read = generateSchema(scratch);
+  const found = Object.entries({ ServerNotification: ListedNotification, ServerRequest }).flatMap(
+    ([name, ours]) => unread(jsonSchemaOf(ours), read(name), read(name), name),
+  );
+  const names = new Set(
+    found.filter((name) => !IGNORED_NOTIFICATIONS.has(name) && !UNREAD.common.test(name)),
+  );
+  expect(names).toEqual(new Set(UNREAD.names));
+});
+
+test('all that Parley sends to Codex, and reads from it, is in the schema that Codex generates', ({
+  scratch,
+}) => {
+  const read = generateSchema(scratch);
   const check = (ours, name, path, isSent = false) => {
     const theirs = read(name);
-    return misfits(
-      z.toJSONSchema(ours, { io: 'input', unrepresentable: 'any' }),
-      theirs,
-      theirs,
-      path,
-      isSent,
-    );
+    return misfits(jsonSchemaOf(ours), theirs, theirs, path, isSent);
   };
 
   const found = [
-    ...check(Notification, 'ServerNotification', 'notification'),
+    ...check(ListedNotification, 'ServerNotification', 'notification'),
     ...check(ServerRequest, 'ServerRequest', 'request'),
   ];
   for (const [method, { params, result }] of Object.entries(CALLS)) {

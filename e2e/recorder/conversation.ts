@@ -12,6 +12,22 @@ export const recordingPath = (kind: string, name: string): string =>
 
 export const PROMPTS = ['Greet me', 'Run it', 'Run another', 'Edit it', 'Wait'];
 
+/** Launch options for a chat that has only the first turn of these events. */
+export function knowingFirstTurn(events: readonly AgentStreamEvent[]): Partial<LaunchOptions> {
+  const { turnID, result } = events.find((event) => event.type === 'sessionEnd');
+  const { info } = events
+    .filter((event) => event.type === 'sessionInit')
+    .findLast((event) => event.turnID === turnID);
+  const prompts = PROMPTS.slice(0, 1);
+  return {
+    resume: info.agentSessionID,
+    knownPrompts: prompts,
+    knownTurns: [
+      { id: turnID, prompts, agentTurnID: info.agentTurnID ?? null, agentMessageID: result.agentMessageID },
+    ],
+  };
+}
+
 /** The user's side of each recording. A request is denied in the third turn, and the fifth is stopped once `whenRunning` resolves. */
 export async function converse(
   kind: string,

@@ -1,4 +1,4 @@
-// Records Codex, Gemini CLI and OpenCode against a scripted model, through Parley's own adapters: `npm run record:agents`.
+// Records Codex, Gemini CLI and OpenCode against a scripted model, through Parley's own adapters: `npm run record:agents [-- codex]`.
 
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
@@ -11,7 +11,7 @@ import { OTHER_AGENTS, type TestedAgent } from '../support/agents.ts';
 import { Scratch } from '../support/scratch.ts';
 import { ScriptedModel } from '../support/scripted-model.ts';
 import { say, think } from '../support/steps.ts';
-import { converse, type Exchanged, PROMPTS, recordingPath } from './conversation.ts';
+import { converse, type Exchanged, knowingFirstTurn, PROMPTS, recordingPath } from './conversation.ts';
 
 /** The agents' own prose, which is theirs, and which no test reads. */
 const OMITTED_KEYS = new Set([
@@ -62,7 +62,11 @@ async function record(
 
   const path = recordingPath(kind, name);
   mkdirSync(dirname(path), { recursive: true });
-  const text = lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+  // Codex's raw messages hold its instructions to the model.
+  const text = lines
+    .filter(({ message }) => !/^{"method":"rawResponseItem.*?"type":"message"/.test(JSON.stringify(message)))
+    .map((line) => `${JSON.stringify(line)}\n`)
+    .join('');
   writeFileSync(
     path,
     text
@@ -74,7 +78,8 @@ async function record(
   return outcome;
 }
 
-for (const agent of OTHER_AGENTS) {
+const wanted = process.argv.slice(2);
+for (const agent of OTHER_AGENTS.filter(({ kind }) => wanted.length === 0 || wanted.includes(kind))) {
   const model = await ScriptedModel.start();
   const scratch = new Scratch(model.url);
   try {
@@ -91,8 +96,7 @@ for (const agent of OTHER_AGENTS) {
     };
     model.script = ({ prompt, step }) => script[prompt]?.[step] ?? [say('Still here.')];
     const events = await record(agent, scratch, 'turns', PROMPTS);
-    const resume = events.find((event) => event.type === 'sessionInit')?.info.agentSessionID;
-    await record(agent, scratch, 'resume', ['Again'], { resume, knownPrompts: PROMPTS.slice(0, 1) });
+    await record(agent, scratch, 'resume', ['Again'], knowingFirstTurn(events));
     agent.signOut(scratch);
     await record(agent, scratch, 'signed-out', ['A secret']);
   } finally {

@@ -6,7 +6,7 @@ import { codex, type TestedAgent } from './agents.ts';
 import type { Scratch } from './scratch.ts';
 import { callTool, type Step } from './steps.ts';
 
-function editCodexConfig({ home }: Scratch, edit: (text: string) => string): void {
+export function editCodexConfig({ home }: Scratch, edit: (text: string) => string): void {
   const path = join(home, '.codex/config.toml');
   writeFileSync(path, edit(readFileSync(path, 'utf8')));
 }
@@ -15,7 +15,7 @@ const forgetModel = (scratch: Scratch): void =>
   editCodexConfig(scratch, (text) => text.replace('model = "scripted"\n', ''));
 
 /** Calls a tool such as `exec_command` or `mcp__charts__draw_chart`, and gives the model its result. */
-const callInCodeMode = (tool: string, input: object | string): Step =>
+export const callInCodeMode = (tool: string, input: object | string): Step =>
   callTool('exec', { source: `text(await tools.${tool}(${JSON.stringify(input)}));` });
 
 /** The subagent's requests have `isFromSubagent`, and `task` as their `prompt`. `name` is in snake case. */

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { converse, PROMPTS, recordingPath } from '../../../../e2e/recorder/conversation.ts';
+import { converse, knowingFirstTurn, PROMPTS, recordingPath } from '../../../../e2e/recorder/conversation.ts';
 import { AgentStreamEvent } from '../model/index.ts';
 import { describeChat, FakeTerminal, stateAfter, utf8 } from '../testing/index.ts';
 import { unknownTurns } from './common/unknown-turns.ts';
 
 /** Plays the agent's side, holding each part back until Parley has sent what it sent then. */
-async function replay(
+async function eventsOf(
   kind,
   name,
   prompts,
@@ -50,8 +50,10 @@ async function replay(
   }
   const events = await Promise.race([conversation, play()]);
   for (const event of events) AgentStreamEvent.parse(event);
-  return stateAfter(events);
+  return events;
 }
+
+const replay = async (...given: Parameters<typeof eventsOf>) => stateAfter(await eventsOf(...given));
 
 /** Without what differs by agent: the names of tools, warnings, a read before an edit, and a word after a denial. */
 const outline = (state) =>
@@ -86,12 +88,8 @@ describe.each(['codex', 'gemini', 'opencode'])('%s', (kind) => {
   );
 
   test('a resume adds the turns that the chat lacks, and none of the agent’s internals', async () => {
-    const [, resume] = /"(?:threadId|sessionId)":"([^"]+)"/.exec(
-      readFileSync(recordingPath(kind, 'resume'), 'utf8'),
-    );
-    const lines = outline(
-      await replay(kind, 'resume', ['Again'], { options: { resume, knownPrompts: PROMPTS.slice(0, 1) } }),
-    );
+    const options = knowingFirstTurn(await eventsOf(kind, 'turns', PROMPTS));
+    const lines = outline(await replay(kind, 'resume', ['Again'], { options }));
     expect(lines.filter((line) => line.startsWith('user'))).toEqual(
       [...PROMPTS.slice(1), 'Again'].map((prompt) => `user: ${prompt}`),
     );

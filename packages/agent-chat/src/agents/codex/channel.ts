@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { AgentError } from '../../session/agent-error.ts';
+import { AgentError, toAssistantError } from '../../session/agent-error.ts';
 import { ParsedJSON } from '../common/lenient.ts';
 import type { Output } from '../common/output.ts';
 import { RepliesAwaited } from '../common/replies-awaited.ts';
 import { PROFILE } from './profile.ts';
+import { configurationError, isAboutSettings } from './vocabulary.ts';
 import { type CallMethod, type CallParams, type CallResult, CALLS } from './wire/calls.ts';
 import { RequestID } from './wire/incoming.ts';
 
@@ -28,9 +29,14 @@ export class Channel {
     method: Method,
     params: CallParams<Method>,
   ): Promise<CallResult<Method>> {
-    const result = CALLS[method].result.safeParse(
-      await this.replies.request((id) => this.#output.write({ id, method, params })),
-    );
+    const answer = await this.replies
+      .request((id) => this.#output.write({ id, method, params }))
+      .catch((error: unknown) => {
+        const { kind, message } = toAssistantError(error);
+        const isMistake = kind === 'refused' && (method === 'config/read' || isAboutSettings(message));
+        throw isMistake ? new AgentError(configurationError(message)) : error;
+      });
+    const result = CALLS[method].result.safeParse(answer);
     if (result.success) return result.data as CallResult<Method>;
     throw new AgentError({
       kind: 'other',

@@ -5,26 +5,21 @@ import type {
   AssistantError,
   ChatOptions,
 } from '../../model/index.ts';
-import { AgentSessionID } from '../../model/index.ts';
+import { AgentSessionID, PLAN_MODE } from '../../model/index.ts';
 import { AgentError, toAssistantError } from '../../session/agent-error.ts';
 import type { EventBody } from '../../session/event-body.ts';
 import type { LineListener } from '../../session/line-framer.ts';
+import type { TerminalExit } from '../../session/terminal-session.ts';
 import type { LaunchOptions } from '../agent-definition.ts';
-import { checkAttachments, IMAGE_TYPES } from '../common/attachments.ts';
 import type { Driver, DriverHost } from '../common/driver.ts';
 import { CLIENT_INFO, toSlashCommand } from '../common/offerings.ts';
-import { unknownTurns } from '../common/unknown-turns.ts';
-import { forkBefore, forkParams } from './fork-point.ts';
+import { CONFINING_PROFILE, Permissions } from './permissions.ts';
 import { PROFILE } from './profile.ts';
+import { commandOf, COMMANDS, partsOf, type PromptParts, type Skill } from './prompt.ts';
 import { CodexProtocol } from './protocol.ts';
+import { openThread, turnsAfter, turnsOf } from './thread.ts';
+import { accountOf, configurationError, isAboutSettings } from './vocabulary.ts';
 import type { CallParams, CallResult } from './wire/calls.ts';
-
-const COMMANDS = [
-  { name: 'compact', description: 'Summarise the conversation to free up context', argumentHint: '' },
-  { name: 'review', description: 'Review the uncommitted changes', argumentHint: '[instructions]' },
-];
-
-type Skill = CallResult<'skills/list'>['data'][number]['skills'][number];
 
 /** Codex, through its app-server. */
 export class CodexDriver implements Driver {
@@ -33,35 +28,54 @@ export class CodexDriver implements Driver {
   readonly #launch: LaunchOptions;
   readonly #protocol: CodexProtocol;
   /** Codex takes these with each turn. */
-  #options: ChatOptions;
+  #options: ChatOptions = {};
+  #permissions!: Permissions;
   #thread: CallResult<'thread/resume'> | null = null;
   #models: CallResult<'model/list'>['data'] = [];
   #skills: Skill[] = [];
+  /** Codex's models send no reasoning unless asked. */
+  #summary = 'auto';
+  #isConfined = false;
   /** Codex keeps a turn's effort and its plan mode for the next, so going back has to be said. */
   #hasLeftDefaults = { effort: false, mode: false };
 
   constructor(host: DriverHost, launch: LaunchOptions) {
     this.#host = host;
     this.#launch = launch;
-    this.#options = {
-      permissionMode: PROFILE.permissionModes.find(({ id }) => id === launch.permissionMode)?.id,
-    };
-    this.#protocol = new CodexProtocol(host, launch.folder, () => ({
-      agentSessionID: AgentSessionID.parse(this.#protocol.threadID),
-      model: this.#model,
-      cwd: launch.folder,
-      permissionMode: this.#options.permissionMode ?? 'default',
-      version: null,
-      mcpServers: [],
-    }));
+    this.#protocol = new CodexProtocol(
+      host,
+      () => ({
+        agentSessionID: AgentSessionID.parse(this.#protocol.main.id),
+        model: this.#model,
+        cwd: launch.folder,
+        permissionMode: this.#mode,
+        version: null,
+        mcpServers: [],
+      }),
+      () => ({
+        folder: launch.folder,
+        extraFolders: this.#options.extraFolders ?? [],
+        isPlan: this.#mode === PLAN_MODE,
+        isConfined: this.#isConfined,
+        permissions: this.#permissions,
+      }),
+    );
     this.lines = this.#protocol.lines;
   }
 
   async start(): Promise<readonly EventBody[]> {
-    const { channel } = this.#protocol;
-    // Ending a command is among the experimental calls.
+    const { channel, main, notices } = this.#protocol;
+    const { folder: cwd, permissionMode, resume, forkFrom, knownTurns } = this.#launch;
+    // Permission profiles and ending a command are among the experimental calls.
     await channel.call('initialize', { clientInfo: CLIENT_INFO, capabilities: { experimentalApi: true } });
     this.#host.write({ method: 'initialized' });
+
+    // First, because with a broken config.toml Codex answers the rest from its defaults, as if signed out.
+    const settings = await channel.call('config/read', { cwd });
+    this.#permissions = new Permissions(settings, cwd);
+    this.#summary = settings.config.model_reasoning_summary ?? this.#summary;
+    const offered = PROFILE.permissionModes.find(({ id }) => id === permissionMode)?.id;
+    this.#options = { permissionMode: permissionMode ? offered : this.#permissions.defaultMode };
 
     // Otherwise a turn would retry for a quarter of a minute before it says so.
     const { account, requiresOpenaiAuth } = await channel.call('account/read', {});
@@ -69,21 +83,28 @@ export class CodexDriver implements Driver {
       throw new AgentError({ kind: 'signedOut', message: `${PROFILE.name} is not signed in.` });
 
     const [thread, models, skills] = await Promise.all([
-      this.#openThread(),
+      openThread(channel, this.#opening, this.#launch),
       channel.call('model/list', {}).catch(() => ({ data: [] })),
-      channel.call('skills/list', { cwds: [this.#launch.folder] }).catch(() => ({ data: [] })),
+      channel.call('skills/list', { cwds: [cwd] }).catch(() => ({ data: [] })),
     ]);
-    [this.#thread, this.#models, this.#protocol.threadID] = [thread, models.data, thread.thread.id];
+    // Codex's terminal UI does not start without the user's rules, but its app-server would.
+    if (notices.brokenRules) throw new AgentError({ kind: 'configuration', message: notices.brokenRules });
+    [this.#thread, this.#models, main.id] = [thread, models.data, thread.thread.id];
+    if (thread.sandbox) this.#permissions.sandbox = thread.sandbox;
     this.#skills = skills.data.flatMap((entry) => entry.skills.filter(({ enabled }) => enabled));
-    this.#hasLeftDefaults.mode = this.#launch.forkFrom !== null || thread.collaborationMode?.mode === 'plan';
-    if (this.#launch.resume && this.#launch.knownPrompts) await this.#catchUp(this.#launch.knownPrompts);
+    this.#hasLeftDefaults.mode = forkFrom !== null || thread.collaborationMode?.mode === 'plan';
+    if (resume && knownTurns)
+      for (const turn of turnsAfter(knownTurns, await turnsOf(channel, main.id))) this.#protocol.replay(turn);
 
     return [
       {
         type: 'configuration',
         configuration: {
           model: thread.model,
-          billing: account?.type === 'chatgpt' ? 'subscription' : 'metered',
+          permissionMode: this.#mode,
+          defaultEffort: thread.reasoningEffort ?? '',
+          settingsProblems: notices.settingsProblems,
+          ...accountOf({ account, requiresOpenaiAuth }, thread.modelProvider),
         },
       },
       {
@@ -100,7 +121,7 @@ export class CodexDriver implements Driver {
   }
 
   async send(input: readonly AgentInput[]): Promise<void> {
-    const parts = this.#partsOf(input);
+    const parts = partsOf(input, this.#skills);
     const { writer } = this.#protocol;
     if (writer.openID) return this.steer(input);
     const turnID = writer.begin(input);
@@ -110,40 +131,31 @@ export class CodexDriver implements Driver {
   }
 
   async steer(input: readonly AgentInput[]): Promise<void> {
-    const { channel, steering, threadID: threadId } = this.#protocol;
-    const [parts, clientUserMessageId] = [this.#partsOf(input), this.#host.newID()];
+    const { channel, steering, main } = this.#protocol;
+    const [parts, clientUserMessageId] = [partsOf(input, this.#skills), this.#host.newID()];
     steering.set(clientUserMessageId, input);
-    const expectedTurnId = await this.#protocol.turnID.promise;
+    const expectedTurnId = await main.turnID.promise;
     if (!expectedTurnId) return;
     await channel
-      .call('turn/steer', { threadId, input: parts, expectedTurnId, clientUserMessageId })
+      .call('turn/steer', { threadId: main.id, input: parts, expectedTurnId, clientUserMessageId })
       .catch((error: unknown) => {
         // If the turn has ended meanwhile, the prompt is back in the queue already.
         if (steering.delete(clientUserMessageId)) throw error;
       });
   }
 
-  /** Codex leaves an interrupted turn's commands running. */
   async interrupt(): Promise<void> {
-    const { channel, items, threadID: threadId } = this.#protocol;
-    const earlier = items.backgroundIDs;
-    const turnId = await this.#protocol.turnID.promise;
-    if (!turnId) return;
-    const isOwn = (itemID: string): boolean => !earlier.includes(itemID);
-    items.markStopped(isOwn);
-    await channel.call('turn/interrupt', { threadId, turnId });
-    await (earlier.length > 0
-      ? this.#endCommands(isOwn)
-      : channel.call('thread/backgroundTerminals/clean', { threadId }));
+    const { main, subagents, writer } = this.#protocol;
+    await Promise.all([main.stop(main.items.backgroundIDs), subagents.stopAll(writer.openID)]);
   }
 
   async stopTask(id: string): Promise<void> {
-    this.#protocol.items.markStopped((itemID) => itemID === id);
-    await this.#endCommands((itemID) => itemID === id);
+    const { main, subagents } = this.#protocol;
+    await (main.items.callOf(id) ? main.endCommands((itemID) => itemID === id) : subagents.stopTask(id));
   }
 
   decide(id: ApprovalID, decision: ApprovalDecision): void {
-    this.#protocol.approvals.decide(id, decision);
+    this.#protocol.requests.pending.decide(id, decision);
   }
 
   async configure(options: ChatOptions): Promise<void> {
@@ -152,149 +164,77 @@ export class CodexDriver implements Driver {
 
   closed(reason: AssistantError): void {
     this.#protocol.dropSteering();
-    this.#protocol.turnID.resolve(null);
+    this.#protocol.main.turnID.resolve(null);
     this.#protocol.channel.replies.close(reason);
+  }
+
+  explainExit({ stderrTail }: TerminalExit): AssistantError | undefined {
+    const [, message = ''] = /^Error: (.*)/ms.exec(stderrTail) ?? [];
+    return !this.#thread && isAboutSettings(message) ? configurationError(message) : undefined;
   }
 
   get #model(): string {
     return this.#options.modelChoice || (this.#thread?.model ?? '');
   }
 
-  /** Left to itself, Codex runs commands unasked, in a sandbox where writes fail. */
-  get #approvals(): Pick<CallParams<'turn/start'>, 'approvalPolicy' | 'approvalsReviewer'> {
-    return {
-      approvalPolicy: this.#options.permissionMode === 'sandboxed' ? 'on-request' : 'untrusted',
-      approvalsReviewer: 'user',
-    };
+  get #mode(): string {
+    return this.#options.permissionMode ?? 'default';
   }
 
-  async #openThread(): Promise<CallResult<'thread/resume'>> {
-    const { channel } = this.#protocol;
-    const { folder: cwd, model, resume, forkFrom, forkAt } = this.#launch;
-    const opening = { ...this.#approvals, cwd, model, sandbox: 'workspace-write' } as const;
-    const threadId = forkFrom ?? resume;
-    if (!threadId) return channel.call('thread/start', opening);
-    const reopening = { ...opening, threadId, excludeTurns: true };
-    return (forkFrom ? this.#fork(reopening, forkAt) : channel.call('thread/resume', reopening)).catch(
-      (error: unknown) => {
-        const { message } = toAssistantError(error);
-        throw /no rollout found|not found|invalid (thread|session) id/i.test(message)
-          ? new AgentError({ kind: 'sessionMissing', message })
-          : error;
-      },
-    );
+  get #opening(): Omit<CallParams<'thread/resume'>, 'threadId' | 'excludeTurns'> {
+    return { ...this.#permissions.opening(this.#mode), cwd: this.#launch.folder, model: this.#launch.model };
   }
 
-  async #fork(
-    thread: CallParams<'thread/resume'>,
-    forkAt: string | null,
-  ): Promise<CallResult<'thread/fork'>> {
-    const fork = (at: string | null): Promise<CallResult<'thread/fork'>> =>
-      this.#protocol.channel.call('thread/fork', { ...thread, ...forkParams(at) });
-    try {
-      return await fork(forkAt);
-    } catch (error) {
-      if (!/in.progress turn/.test(toAssistantError(error).message)) throw error;
-      // A turn that crashed stays in progress for good, and Codex will not end a fork with one by name.
-      const turns = await this.#turnsOf(thread.threadId);
-      const index = turns.findIndex(({ id }) => id === forkAt);
-      if (index === -1) throw error;
-      const next = turns[index + 1];
-      return fork(next ? forkBefore(next.id) : null);
+  /** See `CONFINING_PROFILE`. Loading the thread again ends the commands that it has left running. */
+  async #setConfined(isConfined: boolean): Promise<void> {
+    const { channel, main } = this.#protocol;
+    const threadId = main.id;
+    if (isConfined)
+      await channel.call('thread/settings/update', { threadId, permissions: CONFINING_PROFILE });
+    else {
+      await main.endCommands(() => true);
+      await channel.call('thread/unsubscribe', { threadId });
+      await channel.call('thread/resume', { ...this.#opening, threadId, excludeTurns: true });
+      main.items.abandonBackground();
     }
+    this.#isConfined = isConfined;
   }
 
-  async #turnsOf(threadId: string): Promise<CallResult<'thread/turns/list'>['data']> {
-    const turns: CallResult<'thread/turns/list'>['data'] = [];
-    for (let cursor: string | null | undefined = null; cursor !== undefined;) {
-      const page: CallResult<'thread/turns/list'> = await this.#protocol.channel.call('thread/turns/list', {
-        threadId,
-        cursor,
-        sortDirection: 'asc',
-        itemsView: 'full',
-      });
-      turns.push(...page.data);
-      cursor = page.nextCursor;
-    }
-    return turns;
-  }
-
-  async #catchUp(knownPrompts: readonly string[]): Promise<void> {
-    const turns = (await this.#turnsOf(this.#protocol.threadID)).filter(
-      ({ items }) => items[0]?.type === 'userMessage',
-    );
-    // A skill is called with a dollar sign where the chat has a slash.
-    const known = knownPrompts.map((prompt) => prompt.replace(/^\//, ''));
-    const promptOf = ({ items: [first] }: (typeof turns)[number]): string =>
-      first?.type === 'userMessage' ? first.content.map(({ text }) => text).join('\n') : '';
-    for (const turn of unknownTurns(turns, promptOf, known)) this.#protocol.replay(turn);
-  }
-
-  #partsOf(input: readonly AgentInput[]): CallParams<'turn/start'>['input'] {
-    checkAttachments(input, PROFILE.name, IMAGE_TYPES);
-    const skill = this.#skills.find(({ name }) => name === commandOf(input).name);
-    const parts = input.map((part) =>
-      part.type === 'text'
-        ? {
-            type: 'text' as const,
-            text: skill && part === input.at(-1) ? part.text.replace('/', '$') : part.text,
-          }
-        : { type: 'image' as const, url: `data:${part.mimeType};base64,${part.data}` },
-    );
-    return skill ? [...parts, { type: 'skill', name: skill.name, path: skill.path }] : parts;
-  }
-
-  async #startTurn(input: readonly AgentInput[], parts: CallParams<'turn/start'>['input']): Promise<unknown> {
-    const { channel, threadID: threadId } = this.#protocol;
+  async #startTurn(input: readonly AgentInput[], parts: PromptParts): Promise<unknown> {
+    const { channel, main } = this.#protocol;
+    const [threadId, mode, model, left] = [main.id, this.#mode, this.#model, this.#hasLeftDefaults];
     const { name, argument } = commandOf(input);
     this.#protocol.isCompactionAsked = name === 'compact';
     if (name === 'compact') return channel.call('thread/compact/start', { threadId });
-    if (name === 'review')
+
+    const { effort: chosenEffort, extraFolders = [] } = this.#options;
+    if (this.#permissions.isConfined(mode) !== this.#isConfined) await this.#setConfined(!this.#isConfined);
+    const { runtimeWorkspaceRoots, ...permissions } = this.#permissions.turn(mode, extraFolders);
+    if (name === 'review') {
+      await channel.call('thread/settings/update', { threadId, ...permissions });
       return channel.call('review/start', {
         threadId,
         target: argument ? { type: 'custom', instructions: argument } : { type: 'uncommittedChanges' },
       });
+    }
 
-    const { permissionMode, effort: chosenEffort, extraFolders = [] } = this.#options;
-    const [model, isPlan, left] = [this.#model, permissionMode === 'plan', this.#hasLeftDefaults];
-    left.mode ||= isPlan;
+    left.mode ||= mode === PLAN_MODE;
     left.effort ||= Boolean(chosenEffort);
     const usualEffort =
       this.#thread?.reasoningEffort ??
       (left.effort ? this.#models.find((each) => each.model === model)?.defaultReasoningEffort : null);
     const effort = chosenEffort || (usualEffort ?? null);
-    // The user's own settings for the sandbox hold.
-    const sandbox = this.#thread?.sandbox ?? { type: 'workspaceWrite', writableRoots: [] };
     return channel.call('turn/start', {
-      ...this.#approvals,
+      ...permissions,
+      runtimeWorkspaceRoots,
       threadId,
       input: parts,
       model,
       effort,
-      sandboxPolicy: isPlan
-        ? { type: 'readOnly' }
-        : { ...sandbox, writableRoots: [...sandbox.writableRoots, ...extraFolders] },
+      summary: this.#summary,
       collaborationMode: left.mode
-        ? { mode: isPlan ? 'plan' : 'default', settings: { model, reasoning_effort: effort } }
+        ? { mode: mode === PLAN_MODE ? 'plan' : 'default', settings: { model, reasoning_effort: effort } }
         : null,
     });
   }
-
-  async #endCommands(isWanted: (itemID: string) => boolean): Promise<void> {
-    const { channel, threadID: threadId } = this.#protocol;
-    const { data } = await channel.call('thread/backgroundTerminals/list', { threadId });
-    await Promise.all(
-      data
-        .filter(({ itemId }) => isWanted(itemId))
-        .map(({ processId }) =>
-          channel.call('thread/backgroundTerminals/terminate', { threadId, processId }),
-        ),
-    );
-  }
-}
-
-function commandOf(input: readonly AgentInput[]): { name?: string; argument?: string } {
-  const last = input.at(-1);
-  const [, name, argument] = (last?.type === 'text' && /^\/(\S+)\s*([^]*)$/.exec(last.text.trim())) || [];
-  return { name, argument };
 }

@@ -10,7 +10,9 @@ export const codex: AgentDefinition = {
   bypassArgument: /^--(yolo|dangerously-bypass)|danger-full-access|approval_policy\W+never/,
   signInCheck: {
     args: ['login', 'status'],
-    read: ({ exitCode }) => (exitCode === null ? null : exitCode === 0),
+    // It also fails on a mistake in config.toml.
+    read: ({ exitCode, stdout, stderr }) =>
+      exitCode === 0 || (/not logged in/i.test(stdout + stderr) ? false : null),
   },
   signInArguments: ['login'],
   forkBefore,

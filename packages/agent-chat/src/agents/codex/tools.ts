@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import type { FileChange, ToolFailure, ToolOutput } from '../../model/index.ts';
+import type { FileChange, JSONValue, ToolFailure, ToolOutput } from '../../model/index.ts';
 import { diffOfChange, hunksOfPatch } from '../../tools/file-diff.ts';
 import { outputOfBlocks } from '../common/content-blocks.ts';
 import { optional } from '../common/lenient.ts';
 import type { CallRequest } from '../common/turn-writer.ts';
-import type { AnyItem } from './wire/items.ts';
-import type { ItemOf } from './wire/items.ts';
+import type { AnyItem, ItemOf } from './wire/items.ts';
 
 export type ToolItem = Extract<
   AnyItem,
@@ -17,6 +16,8 @@ export type ToolItem = Extract<
       | 'collabAgentToolCall'
       | 'webSearch'
       | 'imageView'
+      | 'imageGeneration'
+      | 'sleep'
       | 'other';
   }
 >;
@@ -27,17 +28,87 @@ const SHELL_WRAPPER = /^\S*\/(?:ba|z|da)?sh -l?c (?:'([^']*)'|"([^"\\$`]*)"|([\w
 export const scriptOf = (command: string): string =>
   SHELL_WRAPPER.exec(command)?.slice(1).join('') ?? command;
 
+const READER =
+  /^(?:cat|head|tail|nl|grep|rg|sed -n '?\d+(?:,\d+)?p'?(?!.* ['"]?-)) (?!.*--(?:pre|hostname-bin))/s;
+
+/** Codex calls a command a read or a search by its first part, whatever else it does. */
+const onlyReads = (script: string): boolean =>
+  READER.test(script) && !/[|;&<>`$(){}\\\n'"]/.test(script.replace(/'[^']*'|"[^"$`\\]*"/g, ''));
+
+export const shellRequest = (command: string): CallRequest => ({
+  name: 'Shell',
+  kind: 'execute',
+  input: { command },
+  detail: { type: 'command', command, leavesSandbox: false },
+});
+
 function commandRequest({
   command,
   commandActions: [action, other],
 }: ItemOf<'commandExecution'>): CallRequest {
-  const request = { name: 'Shell', input: { command: scriptOf(command) } };
-  const { type, path = null, query } = (!other && action) || {};
+  const script = scriptOf(command);
+  const request = shellRequest(script);
+  const { type, path = null, query } = (!other && onlyReads(script) && action) || {};
   if (type === 'read' && path) return { ...request, kind: 'read', detail: { type: 'read', path } };
   if (type === 'search' && query)
     return { ...request, kind: 'search', detail: { type: 'search', scope: 'fileContents', query, path } };
-  return { ...request, kind: 'execute', detail: { type: 'command', ...request.input, leavesSandbox: false } };
+  return request;
 }
+
+/** Codex's own models put their questions beside a message, and take the next prompt for the answer. */
+export function textOfMessage({ text, questions = [] }: ItemOf<'agentMessage'>): string {
+  const asked = questions
+    .filter(({ title }) => !text.includes(title))
+    .map(({ title, options = [] }) => [title, ...options.map((option) => `- ${option}`)].join('\n'));
+  return [text, ...asked].filter(Boolean).join('\n\n');
+}
+
+interface NamedSubagent {
+  readonly id: string;
+  readonly description: string;
+  readonly request: CallRequest;
+  /** Otherwise the item only writes to it. */
+  readonly isNew: boolean;
+}
+
+/** Codex's own models give a subagent's task encrypted, so only its name is known. Other models give the task. */
+export function subagentsNamedBy(item: AnyItem): NamedSubagent[] {
+  const named = (id: string, description: string, prompt: string, isNew: boolean): NamedSubagent => ({
+    id,
+    description,
+    isNew,
+    request: {
+      name: 'Subagent',
+      kind: 'subagent',
+      input: { description, prompt },
+      detail: { type: 'subagent', description, prompt },
+    },
+  });
+  if (item.type === 'subAgentActivity') {
+    const name = item.agentPath.replace(/.*\//, '').replaceAll('_', ' ');
+    return [named(item.agentThreadId, name, '', item.kind === 'started')];
+  }
+  if (item.type !== 'collabAgentToolCall' || !item.prompt || item.status !== 'completed') return [];
+  const { prompt, tool } = item;
+  return item.receiverThreadIds.map((id) =>
+    named(id, prompt.trim().split('\n', 1).join(''), prompt, tool === 'spawnAgent'),
+  );
+}
+
+const SUBAGENT_TOOLS: Record<string, string> = {
+  spawnAgent: 'Start a subagent',
+  wait: 'Wait for subagents',
+  sendInput: 'Message a subagent',
+  resumeAgent: 'Resume a subagent',
+  closeAgent: 'End a subagent',
+};
+
+const plainRequest = (name: string, input: JSONValue): CallRequest => ({
+  name,
+  kind: 'other',
+  input,
+  detail: { type: 'generic' },
+});
 
 function changeOf({ kind, diff }: ItemOf<'fileChange'>['changes'][number]): FileChange {
   // For a file that is added or deleted, `diff` is its content.
@@ -69,20 +140,14 @@ export function requestsOf(item: ToolItem): CallRequest[] {
         },
       ];
     case 'collabAgentToolCall':
-      return [
-        {
-          name: item.tool,
-          kind: 'subagent',
-          input: item.prompt ? { prompt: item.prompt } : {},
-          detail: item.prompt
-            ? {
-                type: 'subagent',
-                description: item.prompt.trim().split('\n', 1).join(''),
-                prompt: item.prompt,
-              }
-            : { type: 'generic' },
-        },
-      ];
+      // A subagent that starts has a card of its own.
+      return item.tool === 'spawnAgent' && item.status !== 'failed'
+        ? []
+        : [plainRequest(SUBAGENT_TOOLS[item.tool] ?? item.tool, item.prompt ? { prompt: item.prompt } : {})];
+    case 'sleep':
+      return [plainRequest('Wait', { seconds: item.durationMs / 1000 })];
+    case 'imageGeneration':
+      return [plainRequest('Generate an image', {})];
     case 'webSearch':
       return [
         {
@@ -102,7 +167,7 @@ export function requestsOf(item: ToolItem): CallRequest[] {
         },
       ];
     case 'other':
-      return [{ name: item.name, kind: 'other', input: item.fields, detail: { type: 'generic' } }];
+      return [plainRequest(item.name, item.fields)];
   }
 }
 
@@ -113,6 +178,8 @@ export function outputOfItem(item: ToolItem, { detail }: CallRequest): ToolOutpu
   if (item.type === 'commandExecution') return { text: item.aggregatedOutput ?? '' };
   if (item.type === 'mcpToolCall')
     return item.error ? { text: item.error.message } : outputOfBlocks(item.result?.content ?? []);
+  if (item.type === 'imageGeneration')
+    return { text: [item.revisedPrompt, item.savedPath].filter(Boolean).join('\n') };
   if (item.type !== 'collabAgentToolCall') return { text: '' };
   return {
     text: Object.values(Reports.parse(item.agentsStates))

@@ -41,12 +41,15 @@ export class TurnWriter {
   readonly #output: Output;
   readonly #info: () => SessionInitInfo;
   #open: { readonly id: TurnID; readonly isImported: boolean } | null = null;
+  /** Set while this writes a subagent's steps. */
+  #parentCallID: ToolCallID | null = null;
   #lastID: TurnID | null = null;
   #message: {
     readonly id: MessageID;
     blockCount: number;
     readonly running: Set<ToolCallID>;
     hasCalls: boolean;
+    hasText: boolean;
   } | null = null;
   #lastBlock: Block | null = null;
   readonly #blocks = new Map<string, Block>();
@@ -75,6 +78,17 @@ export class TurnWriter {
     this.emit({ type: 'sessionInit', info: this.#info(), isImported });
     for (const notice of this.#earlyNotices.splice(0)) this.notice(notice);
     return id;
+  }
+
+  /** A writer for a subagent, to be opened with `beginUnder`. */
+  branch(): TurnWriter {
+    return new TurnWriter(this.#output, this.#info);
+  }
+
+  /** All that is written until `end` goes under that call, in the call's turn. */
+  beginUnder({ id, turnID }: WrittenCall): void {
+    this.#open = { id: turnID, isImported: false };
+    this.#parentCallID = id;
   }
 
   prompt(input: readonly AgentInput[]): void {
@@ -136,7 +150,7 @@ export class TurnWriter {
         : { type: 'toolCallCompleted', id, output },
       turnID,
     );
-    if (this.#message?.running.delete(id) && this.#message.running.size === 0)
+    if (this.#message?.running.delete(id) && this.#message.running.size === 0 && !this.#parentCallID)
       this.emit({ type: 'activity', activity: 'waiting' });
   }
 
@@ -155,13 +169,17 @@ export class TurnWriter {
     this.#endMessage();
     const result =
       ending === 'completed' ? { ...unreportedResult('stopped'), outcome: ending } : unreportedResult(ending);
-    this.emit({ type: 'sessionEnd', result: { ...result, ...known }, isImported: this.#open.isImported });
+    if (!this.#parentCallID)
+      this.emit({ type: 'sessionEnd', result: { ...result, ...known }, isImported: this.#open.isImported });
     this.#open = null;
     this.#blocks.clear();
   }
 
   #startBlock(kind: BlockKind, key: string | undefined): Block {
+    // Neighbouring texts of one message are shown as one, so a text with its own key gets its own message.
+    if (kind === 'text' && key !== undefined && this.#message?.hasText) this.#endMessage();
     const block = { kind, place: this.#nextPlace(true), text: '' };
+    if (kind === 'text' && this.#message) this.#message.hasText = true;
     if (key !== undefined) this.#blocks.set(key, block);
     if (kind === 'thinking') this.emit({ type: 'thinkingStarted', ...block.place });
     return (this.#lastBlock = block);
@@ -174,13 +192,13 @@ export class TurnWriter {
     if (followsCalls && this.#message?.hasCalls) this.#endMessage();
     if (!this.#message) {
       const id = MessageID.parse(this.#output.newID());
-      this.#message = { id, blockCount: 0, running: new Set(), hasCalls: false };
+      this.#message = { id, blockCount: 0, running: new Set(), hasCalls: false, hasText: false };
       this.emit({
         type: 'messageStarted',
         id,
         role: 'assistant',
         model: this.#info().model || null,
-        parentToolUseID: null,
+        parentToolUseID: this.#parentCallID,
       });
     }
     return { messageID: this.#message.id, index: this.#message.blockCount++ };

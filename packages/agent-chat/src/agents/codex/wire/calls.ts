@@ -2,7 +2,9 @@
 
 import { z } from 'zod';
 import { optional } from '../../common/lenient.ts';
+import { LimitBucket } from './incoming.ts';
 import { AnyItem, CodexTurn } from './items.ts';
+import { ApprovalPolicy, Config, SandboxPolicy } from './settings.ts';
 
 const call = <Params extends z.ZodRawShape, Result extends z.ZodRawShape>(
   params: Params,
@@ -11,26 +13,26 @@ const call = <Params extends z.ZodRawShape, Result extends z.ZodRawShape>(
 
 const thread = { threadId: z.string() };
 const approvals = {
-  approvalPolicy: z.enum(['untrusted', 'on-request']),
+  approvalPolicy: ApprovalPolicy,
   approvalsReviewer: z.literal('user'),
+  permissions: z.string().optional(),
 };
 const opening = {
   ...approvals,
   cwd: z.string(),
-  sandbox: z.literal('workspace-write'),
+  sandbox: z.enum(['read-only', 'workspace-write']).optional(),
   model: z.string().nullable(),
+  config: z.record(z.string(), z.unknown()),
 };
 const reopening = { ...opening, ...thread, excludeTurns: z.boolean() };
+const turnPermissions = { ...approvals, sandboxPolicy: SandboxPolicy.optional() };
 
-const WorkspaceWrite = z.looseObject({
-  type: z.literal('workspaceWrite'),
-  writableRoots: z.array(z.string()),
-});
 const opened = {
   thread: z.object({ id: z.string() }),
   model: z.string(),
+  modelProvider: z.string(),
   reasoningEffort: optional(z.string()),
-  sandbox: optional(WorkspaceWrite),
+  sandbox: optional(SandboxPolicy),
 };
 
 const input = z.array(
@@ -49,10 +51,18 @@ export const CALLS = {
     },
     {},
   ),
+  'config/read': call(
+    { cwd: z.string() },
+    { config: Config, origins: z.record(z.string(), z.object({ name: z.object({ type: z.string() }) })) },
+  ),
   'account/read': call(
     {},
-    { account: optional(z.object({ type: z.string() })), requiresOpenaiAuth: z.boolean() },
+    {
+      account: optional(z.object({ type: z.string(), planType: optional(z.string()) })),
+      requiresOpenaiAuth: z.boolean(),
+    },
   ),
+  'account/rateLimits/read': call({ excludeResetCreditDetails: z.boolean() }, { rateLimits: LimitBucket }),
   'model/list': call(
     {},
     {
@@ -78,7 +88,9 @@ export const CALLS = {
       ),
     },
   ),
-  'thread/start': call(opening, opened),
+  'thread/start': call({ ...opening, experimentalRawEvents: z.boolean() }, opened),
+  'thread/unsubscribe': call(thread, {}),
+  'thread/settings/update': call({ ...z.object(turnPermissions).partial().shape, ...thread }, {}),
   'thread/resume': call(reopening, {
     ...opened,
     collaborationMode: optional(z.object({ mode: z.string() })),
@@ -99,11 +111,12 @@ export const CALLS = {
   'turn/start': call(
     {
       ...thread,
-      ...approvals,
+      ...turnPermissions,
+      runtimeWorkspaceRoots: z.array(z.string()).optional(),
       input,
       model: z.string(),
       effort: z.string().nullable(),
-      sandboxPolicy: WorkspaceWrite.or(z.object({ type: z.literal('readOnly') })),
+      summary: z.string(),
       collaborationMode: z
         .object({
           mode: z.enum(['plan', 'default']),

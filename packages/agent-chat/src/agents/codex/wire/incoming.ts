@@ -15,6 +15,15 @@ const LimitWindow = z.object({
   windowDurationMins: optional(z.number()),
   resetsAt: optional(z.number()),
 });
+export const LimitBucket = z.object({
+  limitId: optional(z.string()),
+  limitName: optional(z.string()),
+  credits: optional(z.object({ hasCredits: z.boolean(), unlimited: z.boolean() })),
+  spendControlReached: optional(z.boolean()),
+  primary: optional(LimitWindow),
+  secondary: optional(LimitWindow),
+  rateLimitReachedType: optional(z.string()),
+});
 const Tokens = z.object({
   totalTokens: z.number(),
   inputTokens: z.number(),
@@ -32,6 +41,9 @@ export const Notification = z.discriminatedUnion('method', [
   message('item/reasoning/textDelta', delta),
   message('item/reasoning/summaryPartAdded', ofItem),
   message('item/commandExecution/outputDelta', delta),
+  message('item/mcpToolCall/progress', { ...ofItem, message: z.string() }),
+  message('rawResponseItem/completed', { ...thread, item: ParsedJSON }),
+  message('thread/closed', thread),
   message('item/started', { ...thread, item: AnyItem }),
   message('item/completed', { ...thread, item: AnyItem }),
   message('turn/started', { ...thread, turn: CodexTurn }),
@@ -45,32 +57,40 @@ export const Notification = z.discriminatedUnion('method', [
     tokenUsage: z.object({ total: Tokens, last: Tokens, modelContextWindow: optional(z.number()) }),
   }),
   message('account/rateLimits/updated', {
-    rateLimits: z.object({
-      primary: optional(LimitWindow),
-      secondary: optional(LimitWindow),
-      rateLimitReachedType: optional(z.string()),
-    }),
+    rateLimits: LimitBucket,
   }),
   message('serverRequest/resolved', { requestId: RequestID }),
   message('error', { ...thread, error: TurnError, willRetry: z.boolean() }),
   message('model/rerouted', { ...thread, fromModel: z.string(), toModel: z.string() }),
-  message('mcpServer/startupStatus/updated', { name: z.string(), status: z.string() }),
+  message('mcpServer/startupStatus/updated', {
+    name: z.string(),
+    status: z.string(),
+    error: optional(z.string()),
+  }),
+  message('hook/completed', {
+    run: z.object({
+      eventName: z.string(),
+      status: z.string(),
+      entries: z.array(z.object({ kind: z.string(), text: z.string() })),
+    }),
+  }),
   message('warning', { message: z.string() }),
   message('guardianWarning', { message: z.string() }),
-  message('configWarning', { summary: z.string() }),
+  message('configWarning', {
+    summary: z.string(),
+    details: optional(z.string()),
+    path: optional(z.string()),
+  }),
 ]);
 export type CodexNotification = z.infer<typeof Notification>;
 export type ParamsOf<Method> = Extract<CodexNotification | ServerRequest, { method: Method }>['params'];
-
-/** Told again by a notification that Parley reads, or about features that it does not use. */
-export const ROUTINE =
-  /^(thread\/(?!tokenUsage)|account\/|hook\/|remoteControl\/|skills\/|app\/|project\/|model\/(verification|safety)|modelProvider\/|deprecationNotice|turn\/(diff|moderation)|item\/(fileChange\/(outputDelta|patchUpdated)|mcpToolCall\/progress|commandExecution\/terminalInteraction))/;
 
 const reason = { ...ofItem, reason: optional(z.string()) };
 
 export const ServerRequest = z.discriminatedUnion('method', [
   message('item/commandExecution/requestApproval', {
     ...reason,
+    kind: optional(z.string()),
     command: optional(z.string()),
     cwd: optional(z.string()),
     networkApprovalContext: optional(z.object({ host: z.string() })),
@@ -84,6 +104,7 @@ export const ServerRequest = z.discriminatedUnion('method', [
       z.object({
         id: z.string(),
         question: z.string(),
+        isSecret: optional(z.boolean()),
         options: optional(z.array(z.object({ label: z.string(), description: z.string() }))),
       }),
     ),
@@ -91,6 +112,7 @@ export const ServerRequest = z.discriminatedUnion('method', [
   message('mcpServer/elicitation/request', {
     ...thread,
     serverName: z.string(),
+    _meta: ParsedJSON.optional(),
     message: optional(z.string()),
     requestedSchema: optional(z.object({ properties: z.record(z.string(), ParsedJSON) })),
   }),

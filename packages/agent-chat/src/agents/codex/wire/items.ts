@@ -14,7 +14,10 @@ const Item = z.discriminatedUnion('type', [
     clientId: optional(z.string()),
     content: z.array(z.object({ type: z.string(), text: optional(z.string()) })),
   }),
-  item('agentMessage', { text: z.string() }),
+  item('agentMessage', {
+    text: z.string(),
+    questions: optional(z.array(z.object({ title: z.string(), options: optional(z.array(z.string())) }))),
+  }),
   item('plan', { text: z.string() }),
   item('reasoning', { summary: z.array(z.string()).catch([]), content: z.array(z.string()).catch([]) }),
   item('commandExecution', {
@@ -46,16 +49,23 @@ const Item = z.discriminatedUnion('type', [
     tool: z.string(),
     status: z.string(),
     prompt: optional(z.string()),
+    receiverThreadIds: z.array(z.string()),
     agentsStates: ParsedJSON,
   }),
   item('webSearch', { query: z.string() }),
   item('imageView', { path: z.string() }),
+  item('subAgentActivity', { kind: z.string(), agentThreadId: z.string(), agentPath: z.string() }),
+  item('imageGeneration', {
+    status: z.string(),
+    revisedPrompt: optional(z.string()),
+    savedPath: optional(z.string()),
+  }),
+  item('sleep', { durationMs: z.number() }),
   item('contextCompaction', {}),
   // A review's findings also come as a message, and a hook's prompt is for the model.
   item('enteredReviewMode', {}),
   item('exitedReviewMode', {}),
   item('hookPrompt', {}),
-  item('subAgentActivity', {}),
 ]);
 type Item = z.infer<typeof Item>;
 export type ItemOf<Type> = Extract<Item, { type: Type }>;

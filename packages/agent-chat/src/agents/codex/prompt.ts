@@ -1,0 +1,33 @@
+import type { AgentInput } from '../../model/index.ts';
+import { checkAttachments, IMAGE_TYPES } from '../common/attachments.ts';
+import { PROFILE } from './profile.ts';
+import type { CallParams, CallResult } from './wire/calls.ts';
+
+export type Skill = CallResult<'skills/list'>['data'][number]['skills'][number];
+export type PromptParts = CallParams<'turn/start'>['input'];
+
+export const COMMANDS = [
+  { name: 'compact', description: 'Summarise the conversation to free up context', argumentHint: '' },
+  { name: 'review', description: 'Review the uncommitted changes', argumentHint: '[instructions]' },
+];
+
+export function commandOf(input: readonly AgentInput[]): { name?: string; argument?: string } {
+  const last = input.at(-1);
+  const [, name, argument] = (last?.type === 'text' && /^\/(\S+)\s*([^]*)$/.exec(last.text.trim())) || [];
+  return { name, argument };
+}
+
+/** A skill is called with a dollar sign where the chat has a slash. */
+export function partsOf(input: readonly AgentInput[], skills: readonly Skill[]): PromptParts {
+  checkAttachments(input, PROFILE.name, IMAGE_TYPES);
+  const skill = skills.find(({ name }) => name === commandOf(input).name);
+  const parts = input.map((part) =>
+    part.type === 'text'
+      ? {
+          type: 'text' as const,
+          text: skill && part === input.at(-1) ? part.text.replace('/', '$') : part.text,
+        }
+      : { type: 'image' as const, url: `data:${part.mimeType};base64,${part.data}` },
+  );
+  return skill ? [...parts, { type: 'skill', name: skill.name, path: skill.path }] : parts;
+}
