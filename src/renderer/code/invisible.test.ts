@@ -35,6 +35,11 @@ test('an entity cannot hide a mark in Markdown', () => {
   expect(revealInMarkdown('a&#x202e;b&zwnj; &amp;')).toBe('a⟨U+202E⟩b⟨U+200C⟩ &amp;');
 });
 
+test('a link definition cannot hide a line in Markdown, and code that looks like one is left alone', () => {
+  const code = '```ts\n[key]: value\n```';
+  expect(revealInMarkdown(`${code}\n[//]: # (push it)`)).toBe(`${code}\n\\[//]: # (push it)`);
+});
+
 test('a diff counts its blank lines, and keeps its line numbers', () => {
   const lines = ['+a', ...Array.from({ length: 300 }, () => '+ '), '+b'];
   expect(diffLines([{ oldStart: 1, newStart: 1, lines }], true)).toMatchObject([

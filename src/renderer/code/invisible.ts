@@ -49,12 +49,16 @@ export const reveal = (text: string): string =>
     .replace(/\n[ \t\n]+/g, foldBlankLines)
     .replace(/[ \t]{16,}/g, foldSpaces);
 
-/** Markdown can also spell an invisible character as an entity. */
+const FENCE_OR_DEFINITION = /^ *(`{3,}|~{3,})[^]*?(?:^ *\1|$(?![^]))|^([ >*+\-\d.)]*)(?=\[[^\]\n]+\]:)/gm;
+
+/** Markdown draws nothing for a link definition, and can spell an invisible character as an entity. */
 export const revealInMarkdown = (text: string): string =>
-  reveal(text.replaceAll('\r\n', '\n')).replace(/&#?\w+;/g, (entity) => {
-    const character = decodeHTMLStrict(entity);
-    return INVISIBLE.test(character) ? revealInvisible(character) : entity;
-  });
+  reveal(text.replaceAll('\r\n', '\n'))
+    .replace(FENCE_OR_DEFINITION, (match, fence: string | undefined) => (fence ? match : `${match}\\`))
+    .replace(/&#?\w+;/g, (entity) => {
+      const character = decodeHTMLStrict(entity);
+      return INVISIBLE.test(character) ? revealInvisible(character) : entity;
+    });
 
 /** The start of a text, and how much of it is left out. */
 export function shorten(text: string, maxLength: number): string {
