@@ -195,3 +195,15 @@ test('blanks hide nothing, and invisible marks are revealed in a request and on 
   await expect(parley.button('Write notes⟨U+202E⟩txt.sh · needs you')).toBeVisible();
   expect(await parley.page.getByRole('main').textContent()).not.toMatch(/[\u202e\u200b]/);
 });
+
+test('a request gives the agent’s description, and the call behind it is waiting, not running', async ({
+  parley,
+  model,
+}) => {
+  model.reply([run('touch first', { description: 'Leave a\u200b mark' }), run('touch second')]);
+  await parley.open();
+  await parley.send('Go');
+  await expect(parley.request).toContainText('The agent says: Leave a⟨U+200B⟩ mark');
+  await expect(parley.button('Run touch second · waiting')).toBeVisible();
+  await expect(parley.transcript.locator('[data-spinner]')).toHaveCount(0);
+});

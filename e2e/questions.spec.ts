@@ -25,7 +25,10 @@ test('single, multiple and free-text questions are answered from the keyboard', 
   await expect(parley.message).toBeFocused();
 });
 
-test('a question that is skipped is not called denied', async ({ parley, model }) => {
+test('a question shows its previews, and one that is skipped is not called denied', async ({
+  parley,
+  model,
+}) => {
   const options = [
     { label: 'Left', description: 'First', preview: 'nav | content' },
     { label: 'Right', description: 'Second', preview: 'content | nav' },
@@ -34,6 +37,7 @@ test('a question that is skipped is not called denied', async ({ parley, model }
   model.reply([callTool('AskUserQuestion', { questions: [question] })]);
   await parley.open();
   await parley.send('Go');
+  await expect(parley.request.locator('code')).toHaveText(['nav | content', 'content | nav']);
   await parley.button('Skip').click();
   await expect(parley.button('Asked Which layout? · skipped')).toBeVisible();
 });

@@ -31,6 +31,7 @@ export class AnswerGuard {
   readonly #listeners = new AbortController();
   readonly #resizes = new ResizeObserver(() => this.check());
   readonly #looking = setInterval(() => this.check(), LOOK_EVERY_MS);
+  #painting = 0;
   #settling: ReturnType<typeof setTimeout> | undefined;
   /** Null while the request is out of sight. */
   #place: string | null = null;
@@ -73,7 +74,12 @@ export class AnswerGuard {
     this.#wasReadyAtPress = false;
     this.#setReady(false);
     clearTimeout(this.#settling);
-    if (place !== null) this.#settling = setTimeout(() => this.#setReady(true), SETTLE_MS);
+    cancelAnimationFrame(this.#painting);
+    if (place === null) return;
+    // The wait counts from the next paint, which on a busy machine may be a while off.
+    this.#painting = requestAnimationFrame(() => {
+      this.#settling = setTimeout(() => this.#setReady(true), SETTLE_MS);
+    });
   }
 
   #setReady(isReady: boolean): void {
