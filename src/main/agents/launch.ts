@@ -1,9 +1,10 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import type { Adjustment, Invocation, Machine } from '@parley/agent-chat/agents';
 import type { Launch } from '../terminal/pty-terminal.ts';
 import type { Environment } from './environment.ts';
-import { type Installation, probe } from './installation.ts';
+import type { Installation } from './installation.ts';
+import { probeWholeOutput } from './whole-output.ts';
 
 /** With the environment and arguments that the user's settings give it. */
 export interface InstalledAgent extends Installation {
@@ -17,7 +18,8 @@ export const machineOf = ({ path, env, args }: InstalledAgent, folder: string): 
   env,
   args,
   readText: (file) => readFile(file, 'utf8').catch(() => null),
-  run: (own, more) => probe(path, own, { ...env, ...more }, folder),
+  realPath: (file) => realpath(file).catch(() => file),
+  run: (own, more) => probeWholeOutput(path, own, { ...env, ...more }, folder),
 });
 
 export function launchOf(

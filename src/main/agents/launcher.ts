@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
@@ -22,6 +21,7 @@ import { PtyTerminal, type Launch, type Tap } from '../terminal/pty-terminal.ts'
 import { agentEnvironment, type Environment, readLoginEnvironment } from './environment.ts';
 import { findExecutable, findInstallation, probe } from './installation.ts';
 import { type InstalledAgent, launchOf, machineOf } from './launch.ts';
+import { SignIns } from './sign-in.ts';
 
 /** A session that has not been started yet. */
 export interface AgentRun {
@@ -63,10 +63,12 @@ export class Launcher {
   readonly #settings: () => Settings;
   readonly #onError: (error: Error) => void;
   readonly #claim: Claim;
+  readonly #signIns: SignIns;
   #loginEnvironment: ReturnType<typeof readLoginEnvironment> | null = null;
 
   constructor(folders: DataFolder, settings: () => Settings, claim: Claim, onError: (error: Error) => void) {
     this.#claim = claim;
+    this.#signIns = new SignIns(folders.runs);
     this.#folders = folders;
     this.#settings = settings;
     this.#onError = onError;
@@ -86,9 +88,9 @@ export class Launcher {
       knownPrompts: knownTurns?.flatMap(({ prompts }) => prompts.slice(0, 1)) ?? null,
     };
     const installed = await this.#locate(agent);
-    const { findings = null, ...adjustment } =
-      (await agent.inspect?.(machineOf(installed, folder), given)) ?? {};
-    const options = { ...given, findings };
+    const machine = machineOf(installed, folder);
+    const { findings = null, ...adjustment } = (await agent.inspect?.(machine, given)) ?? {};
+    const options = { ...given, findings, signInMethod: this.#signIns.methodOf(agentKind) };
     const terminal = new PtyTerminal(
       launchOf(installed, folder, agent.launch(options), adjustment),
       this.#folders.runs,
@@ -97,7 +99,10 @@ export class Launcher {
         : [tap],
     );
     return {
-      session: createDialogueSessionFactory({ ...ENVIRONMENT, beforeTool }, options)(id, terminal, agentKind),
+      session: createDialogueSessionFactory(
+        { ...ENVIRONMENT, beforeTool, runAgent: (args) => machine.run(args) },
+        options,
+      )(id, terminal, agentKind),
       terminal,
     };
   }
@@ -105,8 +110,10 @@ export class Launcher {
   async terminalUI(summary: ChatSummary, head: ChatHead, command: string | null): Promise<Launch> {
     const isNew = !head.sessionInit || head.sessionInit.forkFrom !== undefined;
     const agent = agentOfKind(summary.agentKind);
-    const invocation = agent.launchTerminal?.(await this.#options(summary, head, isNew), command);
-    return launchOf(await this.#locate(agent), summary.folder, invocation ?? { args: [], env: {} });
+    const [options, installed] = [await this.#options(summary, head, isNew), await this.#locate(agent)];
+    const invocation = agent.launchTerminal?.(options, command) ?? { args: [], env: {} };
+    const adjustment = await agent.inspectForTerminal?.(machineOf(installed, summary.folder), options);
+    return launchOf(installed, summary.folder, invocation, adjustment);
   }
 
   /** A window may be waiting for this, so a login shell that has not answered soon is left out. */
@@ -133,11 +140,9 @@ export class Launcher {
     return AGENTS.flatMap(({ profile }, index) => (paths[index] ? profile.kind : []));
   }
 
-  /** Outside any project, since none need have been trusted yet. */
-  async signIn(kind: AgentKind): Promise<Launch> {
+  async signIn(kind: AgentKind, announce: (methodName: string) => void): Promise<Launch | null> {
     const agent = agentOfKind(kind);
-    const { path, env } = await this.#locate(agent);
-    return { executable: path, args: agent.signInArguments, cwd: homedir(), env };
+    return this.#signIns.begin(agent, await this.#locate(agent), announce);
   }
 
   async environmentOf(agent: AgentDefinition): Promise<Environment> {

@@ -34,6 +34,19 @@ test('carries a megabyte of any characters both ways, unchanged', async () => {
   expect((await readAll(terminal)).equals(Buffer.from(text))).toBe(true);
 });
 
+test('a program whose output is non-blocking goes on getting its input', async () => {
+  const terminal = await start(
+    `exec perl -MFcntl -e '$|=1; fcntl(STDOUT, F_SETFL, O_NONBLOCK); print "ready\\n"; print while <STDIN>'`,
+  );
+  const output = terminal.rawStdout[Symbol.asyncIterator]();
+  await output.next();
+  for (const line of ['one\n', 'two\n', 'three\n']) {
+    terminal.write(line);
+    expect(String((await output.next()).value)).toBe(line);
+  }
+  await terminal.terminate();
+});
+
 test('a slow reader loses nothing, not even at the exit', async () => {
   const terminal = await start('head -c 12000000 /dev/zero');
   await vi.waitFor(

@@ -34,10 +34,11 @@ const READY = 0x06;
  * - stderr goes to a file, or warnings would land between the lines of the protocol.
  * - Raw mode stops echo, CRLF, control keys and the cut at 4,095 bytes. Nothing is written until READY says it is on.
  * - Agents refuse a TTY as stdin, so `cat` stands between. `exec` leaves the pid and the exit code to the agent.
+ * - `cat` opens the pty anew. Sharing stdout's descriptor, it would fail once the agent made that non-blocking.
  * - `cat` ignores the hang-up, which keeps the pty open until the agent's last output has been read.
  */
 const WRAPPER = String.raw`exec 2>>"$1"; shift
-/bin/stty raw -echo -iexten; printf '\006'; exec 3<&0
+/bin/stty raw -echo -iexten; exec 3<>/dev/tty; printf '\006'
 exec "$@" < <(trap '' HUP; exec /bin/cat <&3 2>/dev/null) 3<&-`;
 
 const INTERACTIVE_WRAPPER = String.raw`shift; printf '\006'; exec "$@"`;
@@ -63,6 +64,7 @@ export class PtyTerminal implements TerminalSession {
   readonly #ready = Promise.withResolvers<void>();
   readonly #exited = Promise.withResolvers<{ exitCode: number; signal?: number | undefined }>();
   #stderr: StderrFile | null = null;
+  #stderrListener: ((bytes: Uint8Array) => void) | undefined;
   #pty: IPty | null = null;
   #isReady = false;
   #hasExited = false;
@@ -87,9 +89,10 @@ export class PtyTerminal implements TerminalSession {
       const { spawn } = await import('node-pty');
       if (this.#hasExited) return;
       refuseIfQuitting();
-      this.#stderr = new StderrFile(this.#stderrPath, (bytes) =>
-        this.#taps.forEach((tap) => tap.stderr?.(bytes)),
-      );
+      this.#stderr = new StderrFile(this.#stderrPath, (bytes) => {
+        for (const tap of this.#taps) tap.stderr?.(bytes);
+        this.#stderrListener?.(bytes);
+      });
       // `-p` keeps the user's BASH_ENV and exported functions out of the wrapper.
       this.#pty = spawn('/bin/bash', ['-p', '-c', wrapper, 'parley', this.#stderrPath, executable, ...args], {
         cwd,
@@ -112,6 +115,10 @@ export class PtyTerminal implements TerminalSession {
     if (this.#hasExited) return;
     for (const tap of this.#taps) tap.stdin(text);
     this.#pty?.write(text);
+  }
+
+  onStderr(listener: (bytes: Uint8Array) => void): void {
+    this.#stderrListener = listener;
   }
 
   resize(columns: number, rows: number): void {

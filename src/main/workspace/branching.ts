@@ -5,6 +5,7 @@ import { AgentError, closingEvents, EMPTY_HEAD, type EventBody, PLAN_MODE } from
 import { agentOfKind } from '@parley/agent-chat/agents';
 import { BRIEF_OPENING } from '../../preload/brief.ts';
 import type { ChatSummary } from '../../preload/contract.ts';
+import type { Launcher } from '../agents/launcher.ts';
 import type { ChatLog } from '../chats/chat-log.ts';
 import type { Chat } from '../chats/chat.ts';
 import type { Chats } from '../chats/chats.ts';
@@ -21,6 +22,7 @@ export interface BranchingDependencies {
   readonly chats: Chats;
   readonly journal: Journal;
   readonly library: Library;
+  readonly launcher: Launcher;
   readonly stores: Stores;
   readonly migrated: (id: SessionID) => Promise<void>;
   readonly brief: (id: SessionID, lastTurnID: TurnID) => Promise<string>;
@@ -52,7 +54,7 @@ export class Branching {
 
   constructor(dependencies: BranchingDependencies) {
     this.#dependencies = dependencies;
-    this.#forkPoints = new ForkPoints(dependencies.journal, dependencies.library);
+    this.#forkPoints = new ForkPoints(dependencies.journal, dependencies.library, dependencies.launcher);
   }
 
   /**
@@ -92,7 +94,11 @@ export class Branching {
     await source.checkpoints.catchUp();
     await library.catchUp(id, {});
     await source.log.flush();
-    const kept = await this.#after(source.log.summary, turnID);
+    // If the agent fails to copy its session, a brief will do.
+    const session = await this.#forkPoints.copyAtEnd(source, turnID).catch(() => null);
+    const kept = session
+      ? { lastTurnID: turnID, session, brief: null }
+      : await this.#after(source.log.summary, turnID);
 
     const copy = await this.#copy(
       source.log.summary,

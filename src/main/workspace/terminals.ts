@@ -96,11 +96,13 @@ export class Terminals {
     return true;
   }
 
-  signIn(kind: AgentKind): Promise<void> {
+  async signIn(kind: AgentKind): Promise<void> {
     const { screens, launcher, chats, toast } = this.#dependencies;
+    const launch = await launcher.signIn(kind, (method) => toast(`Signing in: ${method}`));
+    if (!launch) return chats.retireAgents().then(() => toast('Signed in.'));
     return screens.open(
       `signIn/${kind}`,
-      () => launcher.signIn(kind),
+      async () => launch,
       async (failure) => {
         if (failure !== null) toast(`Signing in failed. ${failure}`);
         await chats.retireAgents();

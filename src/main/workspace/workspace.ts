@@ -170,6 +170,7 @@ export class Workspace {
     this.branching = new Branching({
       ...shared,
       library,
+      launcher: this.launcher,
       brief: (id, turnID) => this.brief(id, turnID),
       logError,
     });

@@ -1,4 +1,5 @@
 import type { AgentKind, AgentSessionID, JSONValue, PermissionMode, TurnID } from '../model/index.ts';
+import type { TerminalSession } from '../session/terminal-session.ts';
 import type { Driver, DriverHost } from './common/driver.ts';
 import type { SavedTranscripts } from './saved-transcripts.ts';
 
@@ -27,6 +28,8 @@ export interface Machine {
   readonly args: readonly string[];
   /** Null if the file cannot be read. */
   readText(path: string): Promise<string | null>;
+  /** With its links resolved, if it exists. */
+  realPath(path: string): Promise<string>;
   /** Runs the agent's own program in the folder. */
   run(args: readonly string[], env?: Readonly<Record<string, string>>): Promise<ProbeResult>;
 }
@@ -63,6 +66,8 @@ export interface LaunchOptions {
   /** Set when the session has gone on elsewhere. The agent adds the turns that came after these. */
   readonly knownTurns: readonly KnownTurn[] | null;
   readonly findings: JSONValue;
+  /** How the user last signed in, by `negotiateSignIn`. */
+  readonly signInMethod?: string | null;
 }
 
 export const FRESH_LAUNCH: LaunchOptions = {
@@ -84,6 +89,9 @@ export interface Invocation {
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string>>;
 }
+
+/** What to add to the agent's command to sign in with a terminal, or the method by which it has signed in. */
+export type SignInStep = { readonly run: Invocation } | { readonly usedMethod: string };
 
 /** What an agent can do beyond the common ground. A control for anything else is left out. */
 export type Capability = 'steering' | 'extraFolders' | 'denialReason' | 'terminal' | 'signIn' | 'rewind';
@@ -117,6 +125,8 @@ export interface AgentDefinition {
     read(result: ProbeResult): boolean | null;
   } | null;
   readonly signInArguments: readonly string[];
+  /** Takes the place of `signInArguments` for an agent that must be asked how. `terminal` is a new run of it. */
+  negotiateSignIn?(terminal: TerminalSession, announce: (methodName: string) => void): Promise<SignInStep>;
   /** Its driver calls `beforeTool`. Any other agent waits only when it asks for approval. */
   readonly waitsBeforeTools?: boolean;
   readonly savedTranscripts?: SavedTranscripts;
@@ -125,6 +135,8 @@ export interface AgentDefinition {
   launch(options: LaunchOptions): Invocation;
   /** Reads the user's own settings before `launch`. It may refuse, with an `AgentError`. */
   inspect?(machine: Machine, options: LaunchOptions): Promise<Adjustment>;
+  /** Like `inspect`, before `launchTerminal`. */
+  inspectForTerminal?(machine: Machine, options: LaunchOptions): Promise<Adjustment>;
   /** The agent's own terminal UI, which begins by running `command`. */
   launchTerminal?(options: LaunchOptions, command: string | null): Invocation;
   /** Imports its protocol only now, since building the schemas would slow every launch. */

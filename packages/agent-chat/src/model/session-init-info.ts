@@ -13,6 +13,8 @@ export const SessionInitInfo = z
     forkFrom: z.string().optional(),
     /** Where the copy is to end, in the agent's own terms. */
     forkAt: z.string().optional(),
+    /** The agent can copy the whole session as it is at that moment, though not up to an earlier turn. */
+    canCopy: z.boolean().optional(),
     /** The agent's own id for this turn. Unlike its `agentMessageID`, it is known of a turn that never ended. */
     agentTurnID: z.string().optional(),
   })

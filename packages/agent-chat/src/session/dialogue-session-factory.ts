@@ -22,6 +22,8 @@ export interface SessionEnvironment {
   readonly sleep: (ms: number) => Promise<void>;
   /** Returns a new UUID. */
   readonly newID: () => string;
+  /** Runs the agent's own program, for what its protocol does not tell. */
+  readonly runAgent?: (args: readonly string[]) => Promise<{ readonly stdout: string }>;
   /** An agent that `waitsBeforeTools` runs a tool that can change files only once this has resolved. */
   readonly beforeTool?: (tool: ToolAboutToRun) => Promise<void>;
 }

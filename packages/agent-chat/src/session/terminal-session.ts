@@ -15,6 +15,8 @@ export interface TerminalSession {
   /** Resolves when `write` is safe to call. */
   start(): Promise<void>;
   write(text: string): void;
+  /** For one listener, which hears what comes from then on. */
+  onStderr?(listener: (bytes: Uint8Array) => void): void;
   /** Always settles, by force if need be. */
   terminate(): Promise<void>;
 }

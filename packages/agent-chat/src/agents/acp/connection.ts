@@ -2,16 +2,15 @@ import { client } from '@agentclientprotocol/sdk';
 import type {
   AnyMessage,
   ClientContext,
+  InitializeResponse,
   RequestPermissionRequest,
   RequestPermissionResponse,
 } from '@agentclientprotocol/sdk';
-import { z } from 'zod';
 import type { AssistantError } from '../../model/index.ts';
 import { AgentError } from '../../session/agent-error.ts';
-import { errorKindOf } from '../common/errors.ts';
-import { optional } from '../common/lenient.ts';
 import { CLIENT_INFO } from '../common/offerings.ts';
-import type { Output } from '../common/output.ts';
+import { refusal } from '../common/process-session.ts';
+import { errorOf } from './errors.ts';
 
 // Every JavaScript runtime has these, but TypeScript declares them only with the DOM or Node.
 declare const ReadableStream: new (source: {
@@ -21,41 +20,7 @@ declare const WritableStream: new (sink: { write(message: AnyMessage): void }) =
 
 export type PermissionHandler = (request: RequestPermissionRequest) => Promise<RequestPermissionResponse>;
 
-const AUTH_REQUIRED = -32000;
-const Failure = z.object({
-  code: z.number(),
-  message: z.string(),
-  data: optional(z.object({ details: optional(z.string()) })),
-});
-const Wrapped = z.object({ error: z.object({ message: z.string() }) });
-
-/** Agents pass on their service's status as the code, or only its words. */
-function errorOf(thrown: unknown): unknown {
-  const failure = Failure.safeParse(thrown).data;
-  if (!failure) return thrown;
-  const { code, data } = failure;
-  const message = unwrapped(
-    [failure.message.replace(/^Internal error(: |$)/, ''), data?.details].filter(Boolean).join(' ') ||
-      failure.message,
-  );
-  const status =
-    code > 0
-      ? code
-      : code === AUTH_REQUIRED || /API key|unauthori[sz]ed/i.test(message)
-        ? 401
-        : /rate.?limit|quota|too many requests/i.test(message)
-          ? 429
-          : null;
-  return new AgentError({ kind: errorKindOf(status), message });
-}
-
-function unwrapped(message: string): string {
-  try {
-    return Wrapped.parse(JSON.parse(message)).error.message;
-  } catch {
-    return message;
-  }
-}
+const PROTOCOL_VERSION = 1;
 
 /** The SDK's client, on lines that Parley frames itself. */
 export class AcpConnection {
@@ -63,11 +28,11 @@ export class AcpConnection {
   readonly #agent: ClientContext;
   #deliver = (_message: unknown): void => {};
 
-  constructor(output: Output, askPermission: PermissionHandler) {
+  constructor(write: (message: AnyMessage) => void, askPermission: PermissionHandler) {
     const readable = new ReadableStream({
       start: (controller) => (this.#deliver = (message) => controller.enqueue(message)),
     });
-    const writable = new WritableStream({ write: (message) => output.write(message) });
+    const writable = new WritableStream({ write });
     this.#failure.promise.catch(() => {});
     this.#agent = client({ name: CLIENT_INFO.name })
       .onRequest('session/request_permission', ({ params }) => askPermission(params))
@@ -78,7 +43,29 @@ export class AcpConnection {
     this.#deliver(message);
   }
 
-  async call<Result>(work: (agent: ClientContext) => Promise<Result>): Promise<Result> {
+  async initialize(agentName: string): Promise<InitializeResponse> {
+    const answer = await this.#call<InitializeResponse>((agent) =>
+      agent.request('initialize', {
+        protocolVersion: PROTOCOL_VERSION,
+        clientCapabilities: { auth: { terminal: true }, session: { compaction: {}, notices: {} } },
+        clientInfo: CLIENT_INFO,
+      }),
+    );
+    if (answer.protocolVersion === PROTOCOL_VERSION) return answer;
+    throw refusal(
+      `${agentName} speaks version ${answer.protocolVersion} of ACP, and Parley speaks version ${PROTOCOL_VERSION}.`,
+    );
+  }
+
+  request(method: string, params: object): Promise<unknown> {
+    return this.#call((agent) => agent.request(method, params));
+  }
+
+  cancel(sessionId: string): Promise<void> {
+    return this.#call((agent) => agent.notify('session/cancel', { sessionId }));
+  }
+
+  async #call<Result>(work: (agent: ClientContext) => Promise<Result>): Promise<Result> {
     return Promise.race([work(this.#agent), this.#failure.promise]).catch((error: unknown) =>
       Promise.reject(errorOf(error)),
     );

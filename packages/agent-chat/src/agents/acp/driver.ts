@@ -1,46 +1,41 @@
 import type {
-  InitializeResponse,
-  RequestPermissionRequest,
-  RequestPermissionResponse,
-} from '@agentclientprotocol/sdk';
-import type { z } from 'zod';
-import type {
   AgentInput,
   ApprovalDecision,
+  ApprovalID,
   AssistantError,
   ChatOptions,
   PermissionMode,
+  SessionInitInfo,
+  TokenUsage,
 } from '../../model/index.ts';
-import { AgentSessionID, ApprovalID } from '../../model/index.ts';
+import { AgentSessionID } from '../../model/index.ts';
 import { AgentError, toAssistantError } from '../../session/agent-error.ts';
 import type { EventBody } from '../../session/event-body.ts';
 import type { LineListener } from '../../session/line-framer.ts';
 import type { AgentProfile, LaunchOptions } from '../agent-definition.ts';
-import { checkAttachments, IMAGE_TYPES } from '../common/attachments.ts';
+import { checkAttachments } from '../common/attachments.ts';
 import type { Driver, DriverHost } from '../common/driver.ts';
 import { declinedNotice, jsonLineListener } from '../common/json-lines.ts';
-import { CLIENT_INFO } from '../common/offerings.ts';
 import { PendingApprovals } from '../common/pending-approvals.ts';
 import { refusal } from '../common/process-session.ts';
 import { TurnWriter } from '../common/turn-writer.ts';
-import { unknownTurns } from '../common/unknown-turns.ts';
 import { AcpCalls } from './calls.ts';
 import { AcpConnection } from './connection.ts';
-import { askPermission, CANCELLED } from './permission.ts';
+import { AcpError, kindOfStatus } from './errors.ts';
+import { Findings } from './findings.ts';
+import { IGNORED_UPDATES, isIgnoredMethod } from './ignored.ts';
+import { offeredModels, offeredModes } from './offerings.ts';
+import { openSession } from './open-session.ts';
+import { Permissions } from './permission.ts';
+import { attachmentTypesOf, type Ending, readPromptResult, toContentBlock } from './prompt.ts';
 import type { Quirks } from './quirks.ts';
 import { SessionOptions } from './session-options.ts';
-import { kindOfCall } from './tool-detail.ts';
+import { type ReplayedTurn, unknownTurns } from './unknown-turns.ts';
 import { Updates } from './updates.ts';
-import { AcpMessage, CallFields, PromptResult, SessionState, Update } from './wire.ts';
+import { AcpMessage, ActiveAccount, Capabilities, Update } from './wire.ts';
 
-const PROTOCOL_VERSION = 1;
-
-const ENDINGS = new Map<string, 'stopped' | AssistantError>([
-  ['cancelled', 'stopped'],
-  ['max_tokens', { kind: 'outputLimit', message: 'The model reached its limit of tokens.' }],
-  ['max_turn_requests', { kind: 'other', message: 'The agent reached its limit of steps in one turn.' }],
-  ['refusal', { kind: 'other', message: 'The model refused to go on.' }],
-]);
+/** A failed request that has not ended its turn after this long is being retried. */
+const RETRY_PATIENCE_MS = 200;
 
 /** Any agent that speaks version 1 of the Agent Client Protocol. */
 export class AcpDriver implements Driver {
@@ -56,112 +51,115 @@ export class AcpDriver implements Driver {
   readonly #updates: Updates;
   readonly #options = new SessionOptions();
   #sessionId = '';
-  #attachmentTypes: readonly string[] = [];
+  #can: Capabilities = {};
+  #modes: readonly PermissionMode[] = [];
+  #isPrompting = false;
   #isModelChosen = false;
   #isStarted = false;
   #usualEffort = '';
-  #reportedUSD: number;
+  /** Null in a copy of a session, whose total starts at what the original had cost. */
+  #reportedUSD: number | null;
 
   constructor(host: DriverHost, launch: LaunchOptions, profile: AgentProfile, quirks: Quirks) {
     this.#host = host;
     this.#launch = launch;
     this.#profile = profile;
     this.#quirks = quirks;
-    this.#reportedUSD = (launch.resume && launch.spentUSD) || 0;
-    this.#writer = new TurnWriter(host, () => ({
-      agentSessionID: AgentSessionID.parse(this.#sessionId),
-      model: this.#options.current('model'),
-      cwd: launch.folder,
-      permissionMode: this.#options.current('mode'),
-      version: null,
-      mcpServers: [],
-    }));
+    this.#reportedUSD = launch.resume ? launch.spentUSD : 0;
+    this.#writer = new TurnWriter(host, () => this.#info);
     this.#approvals = new PendingApprovals(host);
-    this.#calls = new AcpCalls(this.#writer, this.#approvals, quirks.givesSnippets ?? false);
-    this.#updates = new Updates(this.#writer, this.#calls, this.#options, () => this.#reportOfferings());
-    this.#connection = new AcpConnection(host, (request) => this.#askPermission(request));
+    this.#calls = new AcpCalls(this.#writer, this.#approvals, quirks);
+    this.#updates = new Updates(this.#writer, this.#calls, this.#options, host.now, () =>
+      this.#reportOfferings(),
+    );
+    const permissions = new Permissions(host, this.#calls, this.#approvals, quirks, () =>
+      this.#options.current('mode'),
+    );
+    this.#connection = new AcpConnection(
+      (message) => host.write(message),
+      (request) => permissions.ask(request),
+    );
     this.lines = jsonLineListener(host, this.#writer, (json) => this.#handle(json));
   }
 
   async start(): Promise<readonly EventBody[]> {
-    const { protocolVersion, agentCapabilities: can = {} } = await this.#connection.call<InitializeResponse>(
-      (agent) =>
-        agent.request('initialize', {
-          protocolVersion: PROTOCOL_VERSION,
-          clientCapabilities: {},
-          clientInfo: CLIENT_INFO,
-        }),
-    );
-    if (protocolVersion !== PROTOCOL_VERSION)
-      throw refusal(
-        `${this.#profile.name} speaks version ${protocolVersion} of ACP, and Parley speaks version ${PROTOCOL_VERSION}.`,
-      );
-    const { image, embeddedContext } = can.promptCapabilities ?? {};
-    this.#attachmentTypes = [...(image ? IMAGE_TYPES : []), ...(embeddedContext ? ['application/pdf'] : [])];
-
-    const { resume, forkFrom, knownPrompts, model, permissionMode } = this.#launch;
-    // A resume is quicker than a load, which replays the whole history.
-    const method =
-      can.sessionCapabilities?.resume && !(knownPrompts && can.loadSession)
-        ? 'session/resume'
-        : can.loadSession && 'session/load';
-    if (resume && (forkFrom || !method))
-      throw new AgentError({ kind: 'sessionMissing', message: 'The agent cannot go on with that session.' });
-    const history = await this.#openSession(resume && method ? method : 'session/new');
-
+    const [launch, findings] = [this.#launch, Findings.parse(this.#launch.findings)];
+    const { agentCapabilities } = await this.#connection.initialize(this.#profile.name);
+    const can = (this.#can = Capabilities.parse(agentCapabilities));
+    const history: ReplayedTurn[] = (this.#updates.history = []);
+    const state = await openSession(this.#connection, can, launch);
+    this.#updates.history = null;
+    this.#sessionId = state.sessionId;
+    this.#options.take(state);
     this.#usualEffort = this.#options.current('thought_level');
-    const modes = this.#modes;
-    const mode = modes.find(({ id }) => id === permissionMode) ?? this.#profile.permissionModes[0];
-    const isOffered = this.#options.choices('mode').some(({ id }) => id === mode?.id);
+
+    const ownDefault = findings.defaultMode ?? this.#options.current('mode');
+    this.#modes = offeredModes(this.#profile, this.#options, findings, ownDefault);
+    const isOffered = (mode: string | null): boolean => this.#modes.some(({ id }) => id === mode);
     await this.configure({
-      permissionMode: isOffered ? mode?.id : undefined,
-      modelChoice: model ?? undefined,
+      permissionMode: [launch.permissionMode, ownDefault].find(isOffered) ?? this.#modes[0]?.id,
+      modelChoice: launch.model ?? undefined,
     });
 
-    for (const { prompt, updates } of knownPrompts
-      ? unknownTurns(history, (turn) => turn.prompt, knownPrompts)
-      : []) {
+    for (const { prompt, updates } of launch.knownTurns ? unknownTurns(history, launch.knownTurns) : []) {
       this.#writer.begin([{ type: 'text', text: prompt }], true);
       for (const update of updates) this.#updates.take(update);
-      this.#calls.turnEnded();
-      this.#writer.end('completed');
+      this.#endTurn('completed', null, false);
     }
+    if (can.auth?.status)
+      this.#connection.request('auth/status', {}).then(
+        (status) => this.#reportAccount(status),
+        () => {},
+      );
     this.#isStarted = true;
-    return [{ type: 'configuration', configuration: { cannotResume: !method } }, ...this.#offerings];
+    const configuration = {
+      cannotResume: !can.loadSession && !can.sessionCapabilities?.resume,
+      settingsProblems: findings.problems ?? [],
+      ...(findings.account && { account: findings.account }),
+    };
+    // A copy is made only once, so it is told before any turn has begun in it.
+    const copy: EventBody[] = launch.forkFrom
+      ? [{ type: 'sessionInit', info: this.#info, isImported: true }]
+      : [];
+    return [{ type: 'configuration', configuration }, ...copy, ...this.#offerings];
   }
 
   async send(input: readonly AgentInput[]): Promise<void> {
     const objection = this.#objection;
     if (objection) throw new AgentError({ kind: 'signedOut', message: objection });
     if (this.#writer.openID) throw refusal(`${this.#profile.name} takes no message during a turn.`);
-    checkAttachments(input, this.#profile.name, this.#attachmentTypes);
-    const prompt = input.map((part) => {
-      if (part.type === 'text') return { type: 'text', text: part.text };
-      const { data, mimeType, name } = part;
-      return IMAGE_TYPES.includes(mimeType)
-        ? { type: 'image', data, mimeType }
-        : {
-            type: 'resource',
-            resource: { uri: `attachment:${encodeURIComponent(name)}`, blob: data, mimeType },
-          };
-    });
+    checkAttachments(input, this.#profile.name, attachmentTypesOf(this.#can));
     this.#writer.begin(input);
-    void this.#ask('session/prompt', { prompt })
-      .then((answer) => PromptResult.parse(answer))
+    this.#isPrompting = true;
+    void this.#ask('session/prompt', { prompt: input.map(toContentBlock) })
+      .finally(() => (this.#isPrompting = false))
+      .then(readPromptResult)
       .then(
-        ({ stopReason, usage }) =>
-          this.#endTurn(
-            ENDINGS.get(stopReason) ?? 'completed',
-            this.#quirks.countsLastCall ? undefined : usage,
-          ),
-        (error: unknown) =>
-          this.#endTurn(this.#calls.isCancelling ? 'stopped' : toAssistantError(error), undefined),
+        ({ ending, usage }) => this.#endTurn(ending, this.#quirks.countsLastCall ? null : usage),
+        async (error: unknown) =>
+          this.#endTurn(this.#calls.isCancelling ? 'stopped' : await this.#explain(error), null),
       );
+  }
+
+  stderrLine(line: string): void {
+    const turnID = this.#writer.openID;
+    if (!this.#quirks.isFailedRequest?.(line, this.#sessionId)) return;
+    const attempt = ++this.#updates.failedRequests;
+    void this.#host.sleep(RETRY_PATIENCE_MS).then(() => {
+      if (this.#isPrompting && this.#writer.openID === turnID && this.#updates.failedRequests === attempt)
+        this.#updates.take({
+          sessionUpdate: 'retry',
+          attempt,
+          maxAttempts: null,
+          delayMs: null,
+          cause: line,
+        });
+    });
   }
 
   async interrupt(): Promise<void> {
     this.#calls.isCancelling = true;
-    await this.#connection.call((agent) => agent.notify('session/cancel', { sessionId: this.#sessionId }));
+    await this.#connection.cancel(this.#sessionId);
     this.#approvals.withdraw(() => true);
   }
 
@@ -187,44 +185,42 @@ export class AcpDriver implements Driver {
     return this.#isModelChosen ? null : (this.#quirks.objectionTo?.(this.#options.current('model')) ?? null);
   }
 
-  get #modes(): readonly PermissionMode[] {
-    return this.#profile.permissionModes.length > 0
-      ? this.#profile.permissionModes
-      : this.#options.choices('mode');
+  get #info(): SessionInitInfo {
+    return {
+      agentSessionID: AgentSessionID.parse(this.#sessionId),
+      model: this.#options.current('model'),
+      cwd: this.#launch.folder,
+      permissionMode: this.#options.current('mode'),
+      version: null,
+      mcpServers: [],
+      ...(this.#can.sessionCapabilities?.fork && { canCopy: true }),
+    };
   }
 
   get #offerings(): EventBody[] {
-    const [options, model] = [this.#options, this.#objection ? '' : this.#options.current('model')];
-    const efforts = options.choices('thought_level').flatMap(({ id }) => (id === 'default' ? [] : id));
-    const choices = [
-      ...(this.#objection ? [{ id: '', label: 'Choose a model' }] : []),
-      ...options.choices('model'),
-    ];
-    const models = choices.map((choice) => ({
-      ...choice,
-      resolvedModel: choice.id,
-      efforts: choice.id === model ? efforts : [],
-    }));
+    const [needsChoice, mode] = [this.#objection !== null, this.#options.current('mode')];
+    // The agent may enter a mode that is not on offer, and the label must then say so.
+    const entered = this.#modes.some(({ id }) => id === mode)
+      ? []
+      : this.#options.choices('mode').filter(({ id }) => id === mode);
+    const configuration = {
+      model: needsChoice ? '' : this.#options.current('model'),
+      permissionModes: [...this.#modes, ...entered],
+      permissionMode: mode,
+    };
     return [
+      { type: 'configuration', configuration },
       {
-        type: 'configuration',
-        configuration: {
-          model,
-          permissionModes: this.#modes,
-          ...(!this.#isUsualMode && { permissionMode: options.current('mode') }),
-        },
+        type: 'offerings',
+        commands: this.#updates.commands,
+        models: offeredModels(this.#options, needsChoice),
       },
-      { type: 'offerings', commands: this.#updates.commands, models },
     ];
   }
 
-  /** A blank chat with a mode of its own is not reused as a new one. */
-  get #isUsualMode(): boolean {
-    const mode = this.#options.current('mode');
-    return (
-      mode ===
-      (this.#host.head().configuration.permissionMode ?? (this.#launch.permissionMode || this.#modes[0]?.id))
-    );
+  #reportAccount(status: unknown): void {
+    const account = ActiveAccount.parse(status);
+    if (account) this.#host.emit({ type: 'configuration', configuration: { account } }, null);
   }
 
   #reportOfferings(): void {
@@ -232,26 +228,15 @@ export class AcpDriver implements Driver {
   }
 
   #ask(method: string, params: object): Promise<unknown> {
-    return this.#connection.call((agent) => agent.request(method, { sessionId: this.#sessionId, ...params }));
+    return this.#connection.request(method, { sessionId: this.#sessionId, ...params });
   }
 
-  async #openSession(method: string): Promise<NonNullable<Updates['history']>> {
-    const { folder: cwd, resume } = this.#launch;
-    const history = (this.#updates.history = []);
-    const params = { cwd, mcpServers: [], ...(resume && { sessionId: resume }) };
-    const state = SessionState.parse(
-      await this.#connection
-        .call((agent) => agent.request(method, params))
-        .catch((error: unknown) => {
-          // There is no code for a session that is not found.
-          const { kind, message } = toAssistantError(error);
-          throw resume && kind === 'other' ? new AgentError({ kind: 'sessionMissing', message }) : error;
-        }),
-    );
-    this.#updates.history = null;
-    this.#sessionId = resume ?? state.sessionId ?? '';
-    this.#options.take(state);
-    return history;
+  async #explain(error: unknown): Promise<AssistantError> {
+    const reason = toAssistantError(error);
+    const status =
+      error instanceof AcpError &&
+      (await this.#quirks.statusOfFailure?.(this.#host, this.#sessionId).catch(() => null));
+    return status ? { ...reason, kind: kindOfStatus(status) } : reason;
   }
 
   #handle(json: unknown): boolean {
@@ -263,43 +248,31 @@ export class AcpDriver implements Driver {
       this.#connection.received(json);
       return true;
     }
-    const update = method === 'session/update' ? Update.safeParse(params?.update).data : undefined;
-    if (!update) return false;
+    if (method === 'auth/status_update') {
+      this.#reportAccount(params);
+      return true;
+    }
+    if (method !== 'session/update') return isIgnoredMethod(method ?? '');
+    const update = Update.safeParse(params?.update).data;
+    if (!update) return IGNORED_UPDATES.has(params?.update?.sessionUpdate ?? '');
     const cleaned = this.#quirks.clean ? this.#quirks.clean(update, this.#updates.history !== null) : update;
     if (cleaned && (!this.#sessionId || params?.sessionId === this.#sessionId)) this.#updates.take(cleaned);
     return true;
   }
 
-  async #askPermission(request: RequestPermissionRequest): Promise<RequestPermissionResponse> {
-    if (!this.#writer.openID || this.#calls.isCancelling) return CANCELLED;
-    const call = this.#calls.asked(CallFields.parse(request.toolCall));
-    if (call.isOver) return CANCELLED;
-    const id = ApprovalID.parse(this.#host.newID());
-    const answer = askPermission(id, call, request, this.#approvals);
-    if (kindOfCall(call.fields) === 'edit' && this.#options.current('mode') === this.#quirks.modeWithoutEdits)
-      this.decide(id, { type: 'deny', reason: '' });
-    return answer;
-  }
-
-  #endTurn(
-    ending: 'completed' | 'stopped' | AssistantError,
-    usage: z.infer<typeof PromptResult>['usage'],
-  ): void {
-    const { totalUSD } = this.#updates;
+  #endTurn(ending: Ending, usage: TokenUsage | null, isLive = true): void {
+    // An agent that does not know a model's price says that it is free.
+    const totalUSD = isLive && this.#updates.totalUSD;
     this.#approvals.withdraw(() => true);
     this.#calls.turnEnded();
     this.#writer.end(ending, {
-      // An agent that does not know a model's price says that it is free.
-      ...(totalUSD ? { totalCostUSD: totalUSD, turnCostUSD: Math.max(0, totalUSD - this.#reportedUSD) } : {}),
-      usage: usage
-        ? {
-            inputTokens: usage.inputTokens,
-            outputTokens: usage.outputTokens,
-            cacheReadTokens: usage.cachedReadTokens,
-            cacheWriteTokens: usage.cachedWriteTokens,
-          }
-        : null,
+      totalCostUSD: totalUSD || null,
+      turnCostUSD: totalUSD && this.#reportedUSD !== null ? Math.max(0, totalUSD - this.#reportedUSD) : null,
+      usage,
+      agentMessageID: this.#updates.replyID,
     });
+    this.#updates.replyID = null;
+    this.#updates.failedRequests = 0;
     this.#reportedUSD = totalUSD || this.#reportedUSD;
   }
 }

@@ -19,18 +19,24 @@ const KINDS = new Map<string | undefined, ToolKind>([
 
 /** ACP leaves a tool's input to the agent, but most use these names. */
 const UsualInput = z
-  .object({
+  .looseObject({
     command: optional(z.string()),
+    description: optional(z.string()),
     pattern: optional(z.string()),
     url: optional(z.string()),
     todos: optional(PlanItems),
   })
   .catch({});
 
+export const usualInputOf = ({ rawInput }: CallFields): z.infer<typeof UsualInput> =>
+  UsualInput.parse(rawInput);
+
+export const nameOfCall = ({ title, name }: CallFields): string => title || name || 'a tool';
+
 export const kindOfCall = ({ kind }: CallFields): ToolKind => KINDS.get(kind) ?? 'other';
 
-export const todosOf = ({ rawInput }: CallFields): PlanEntry[] | undefined =>
-  UsualInput.parse(rawInput).todos;
+export const todosOf = (fields: CallFields): PlanEntry[] | undefined =>
+  fields.mcp ? undefined : usualInputOf(fields).todos;
 
 export function editsOf({ content = [], kind }: CallFields, areSnippets: boolean): ToolDetail[] {
   return content.flatMap(({ type, path, oldText, newText = '' }): ToolDetail[] => {
@@ -54,10 +60,12 @@ export function editsOf({ content = [], kind }: CallFields, areSnippets: boolean
 /** For a call that has no diff. */
 export function detailOfCall(fields: CallFields): ToolDetail {
   const { title = '', locations: [{ path } = { path: null }] = [] } = fields;
-  const { command, pattern, url, todos } = UsualInput.parse(fields.rawInput);
+  const { command, pattern, url, todos } = usualInputOf(fields);
   const kind = kindOfCall(fields);
+  if (fields.mcp) return { type: 'mcp', ...fields.mcp };
   if (todos) return { type: 'plan' };
-  if (kind === 'execute') return { type: 'command', command: command ?? title, leavesSandbox: false };
+  if (kind === 'execute' && (command ?? title))
+    return { type: 'command', command: command ?? title, leavesSandbox: false };
   if (kind === 'read' && path) return { type: 'read', path };
   if (kind === 'search') return { type: 'search', scope: 'fileContents', query: pattern ?? title, path };
   return kind === 'fetch' && url ? { type: 'fetch', url, prompt: '' } : { type: 'generic' };

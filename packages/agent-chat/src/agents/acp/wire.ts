@@ -13,17 +13,60 @@ const ToolContent = z.object({
   newText: optional(z.string()),
 });
 
+const McpNames = z.object({ server_name: z.string(), tool_name: z.string() });
+
 export const CallFields = z.object({
   toolCallId: z.string(),
   title: optional(z.string()),
+  name: optional(z.string()),
   kind: optional(z.string()),
   status: optional(z.string()),
   content: optional(z.array(ToolContent)),
   locations: optional(z.array(z.object({ path: z.string() }))),
   rawInput: ParsedJSON.optional(),
   rawOutput: ParsedJSON.optional(),
+  _meta: optional(z.record(z.string(), optional(z.object({ mcp: McpNames })))),
 });
-export type CallFields = z.infer<typeof CallFields>;
+/** ACP does not say which calls are to MCP tools, so `mcp` is set by an agent's quirks. */
+export type CallFields = z.infer<typeof CallFields> & { mcp?: { server: string; tool: string } | undefined };
+
+const offered = optional(z.object({}));
+export const Capabilities = z
+  .object({
+    loadSession: optional(z.boolean()),
+    promptCapabilities: optional(
+      z.object({ image: optional(z.boolean()), embeddedContext: optional(z.boolean()) }),
+    ),
+    sessionCapabilities: optional(z.object({ resume: offered, fork: offered, list: offered })),
+    auth: optional(z.object({ status: offered })),
+  })
+  .catch({});
+export type Capabilities = z.infer<typeof Capabilities>;
+
+export const AuthMethods = z
+  .array(
+    z.object({
+      id: z.string(),
+      name: z.string(),
+      type: optional(z.string()),
+      args: optional(z.array(z.string())),
+      env: optional(z.record(z.string(), z.string())),
+    }),
+  )
+  .catch([]);
+
+/** The label of the account in use, if the agent's status names one. */
+export const ActiveAccount = z
+  .object({ accounts: z.array(z.object({ label: z.string(), active: optional(z.boolean()) })) })
+  .transform(
+    ({ accounts }) => (accounts.length === 1 ? accounts[0] : accounts.find(({ active }) => active))?.label,
+  )
+  .catch(undefined);
+
+export const SessionList = z.object({
+  sessions: z.array(z.object({ sessionId: z.string() })),
+  nextCursor: optional(z.string()),
+});
 
 const Choice = z.object({ value: z.string(), name: z.string() });
 const Select = z.object({
@@ -73,9 +116,9 @@ export const PlanItems = z.array(z.object({ content: z.string(), status: z.strin
   })),
 );
 
-export const Update = z.discriminatedUnion('sessionUpdate', [
+export const WireUpdate = z.discriminatedUnion('sessionUpdate', [
   update(['user_message_chunk', 'agent_message_chunk', 'agent_thought_chunk'], {
-    content: ParsedJSON.transform(textOfBlock),
+    content: ParsedJSON,
     messageId: optional(z.string()),
   }),
   update(['tool_call', 'tool_call_update'], CallFields.shape),
@@ -96,14 +139,50 @@ export const Update = z.discriminatedUnion('sessionUpdate', [
     size: z.number(),
     cost: optional(z.object({ amount: z.number(), currency: z.string() })),
   }),
-  update(['session_info_update'], {}),
+  update(['notice'], { severity: z.string(), title: z.string(), description: optional(z.string()) }),
+  update(['compaction_update'], {
+    compactionId: z.string(),
+    status: z.string(),
+    error: optional(z.string()),
+  }),
 ]);
-export type Update = z.infer<typeof Update>;
+
+const TextBlock = z.object({ type: z.literal('text') });
+
+export const Update = WireUpdate.transform((given) => {
+  switch (given.sessionUpdate) {
+    case 'user_message_chunk':
+    case 'agent_message_chunk':
+    case 'agent_thought_chunk':
+      return {
+        ...given,
+        content: textOfBlock(given.content),
+        isText: TextBlock.safeParse(given.content).success,
+      };
+    default:
+      return given;
+  }
+});
+
+/** ACP has no such update, so an agent's quirks make it. */
+export interface Retry {
+  readonly sessionUpdate: 'retry';
+  readonly attempt: number;
+  readonly maxAttempts: number | null;
+  readonly delayMs: number | null;
+  readonly cause: string;
+}
+export type Update = z.infer<typeof Update> | Retry;
 
 export const AcpMessage = z.object({
   id: z.string().or(z.number()).nullish(),
   method: z.string().optional(),
-  params: optional(z.object({ sessionId: optional(z.string()), update: z.unknown().optional() })),
+  params: optional(
+    z.looseObject({
+      sessionId: optional(z.string()),
+      update: optional(z.looseObject({ sessionUpdate: z.string() })),
+    }),
+  ),
 });
 
 const count = z.number().catch(0);

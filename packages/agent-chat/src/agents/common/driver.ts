@@ -19,6 +19,8 @@ export interface DriverHost extends Output {
 /** Speaks one agent's protocol. It is given each line, and is asked for nothing before `start` has resolved. */
 export interface Driver {
   readonly lines: LineListener;
+  /** Hears the process's log, line by line. */
+  stderrLine?(line: string): void;
   /** Resolves to the events that tell what the agent offers. */
   start(): Promise<readonly EventBody[]>;
   send(input: readonly AgentInput[]): Promise<void>;

@@ -123,6 +123,10 @@ export class ProcessSession implements AgentChatSession {
 
   async #read(driver: Driver): Promise<void> {
     const framer = new LineFramer(driver.lines);
+    if (driver.stderrLine) {
+      const log = new LineFramer({ line: (text) => driver.stderrLine?.(text), lineTooLong() {} });
+      this.#terminal.onStderr?.((bytes) => log.push(bytes));
+    }
     for await (const chunk of this.#terminal.rawStdout) {
       this.#chunkReadAt = this.#host.now();
       framer.push(chunk);

@@ -11,12 +11,15 @@ export const customAgent = acpAgent(
       commands: null,
       compactPrompt: null,
       permissionModes: [],
-      capabilities: [],
+      capabilities: ['signIn'],
     },
     executableName: '',
+    minimumVersion: null,
     disturbingVariables: [],
     bypassArgument: /^--(yolo|dangerously)/,
     signInArguments: [],
+    negotiateSignIn: async (terminal, announce) =>
+      (await import('../sign-in.ts')).negotiateSignIn(terminal, announce),
     launch: () => ({ args: [], env: {} }),
   },
 );

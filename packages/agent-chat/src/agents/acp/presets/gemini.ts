@@ -1,31 +1,64 @@
 import { AgentKind } from '../../../model/index.ts';
+import type { AgentDefinition } from '../../agent-definition.ts';
 import { textOfBlock } from '../../common/content-blocks.ts';
 import { acpAgent } from '../preset.ts';
-import type { Update } from '../wire.ts';
+import type { CallFields, Update } from '../wire.ts';
 
 const INTERNAL = /^(<session_context>|\[Function (Call|Response): [^\]]*\]$)/;
+const RETRY = /^\[Retry (\d+)\/(\d+)\] ([^]*)\. Retrying in (\d+)s\.\.\.$/;
+const COMMAND_NOTE = /^\[(?:in ([^]*?)|current working directory [^]*?)\](?: \(([^]*)\))?( \[background\])?$/;
 
-function clean(update: Update, isReplay: boolean): Update | null {
-  if ('toolCallId' in update) {
-    // Output is padded to the width of a terminal, and a command that has not run has its folder in the place of output.
-    const content = update.content?.flatMap((part) => {
-      if (part.type !== 'content' || update.kind !== 'execute') return part;
-      return update.status === 'pending'
-        ? []
-        : { ...part, content: { type: 'text', text: textOfBlock(part.content).replace(/(?<! ) +$/gm, '') } };
-    });
-    return { ...update, content };
+function cleanCall(fields: CallFields): CallFields {
+  const { toolCallId, kind, status, title, content, _meta } = fields;
+  // A call that a policy forbids has no title.
+  const named = { ...fields, name: /^(\w+?)__/.exec(toolCallId)?.[1] };
+  const mcp = _meta?.['gemini-cli']?.mcp;
+  if (mcp) {
+    // The arguments come only as part of the title.
+    const given = /^[^(]*\(([^]+)\)$/.exec(title ?? '')?.[1] ?? title;
+    const rawInput = fields.rawInput ?? (given ? { arguments: given } : {});
+    return { ...named, rawInput, mcp: { server: mcp.server_name, tool: mcp.tool_name } };
   }
-  if (!('content' in update)) return update;
-  const mode = /^\[MODE_UPDATE\] (\w+)$/.exec(update.content)?.[1];
-  if (mode) return { sessionUpdate: 'current_mode_update', currentModeId: mode };
-  if (update.sessionUpdate === 'agent_thought_chunk')
-    return { ...update, content: `${update.content.replace(/^\*\*\*\*\n/, '')}\n\n` };
-  return isReplay && INTERNAL.test(update.content) ? null : update;
+  if (kind !== 'execute') return named;
+  const texts = content?.map((part) => textOfBlock(part.content));
+  // A command that has not ended has its folder and description in the place of output.
+  if (status === 'pending' || status === 'in_progress') {
+    const [, cwd, description, background] = COMMAND_NOTE.exec(texts?.[0] ?? '') ?? [];
+    const rawInput = {
+      command: title ?? '',
+      ...(cwd && { cwd }),
+      ...(description && { description }),
+      ...(background && { background: true }),
+    };
+    return { ...named, content: [], rawInput };
+  }
+  // Output is padded to the width of a terminal.
+  const trimmed = texts?.map((text) => ({ type: 'text', text: text.replace(/(?<! ) +$/gm, '') }));
+  return { ...named, content: trimmed?.map((block) => ({ type: 'content', content: block })) };
 }
 
+function clean(update: Update, isReplay: boolean): Update | null {
+  if (!('isText' in update)) return update;
+  const mode = /^\[MODE_UPDATE\] (\w+)$/.exec(update.content)?.[1];
+  if (mode) return { sessionUpdate: 'current_mode_update', currentModeId: mode };
+  if (update.sessionUpdate !== 'agent_thought_chunk')
+    return isReplay && INTERNAL.test(update.content) ? null : update;
+  const [, attempt, maxAttempts, cause, seconds] = RETRY.exec(update.content) ?? [];
+  if (!cause) return { ...update, content: `${update.content.replace(/^\*\*\*\*\n/, '')}\n\n` };
+  return {
+    sessionUpdate: 'retry',
+    attempt: Number(attempt),
+    maxAttempts: Number(maxAttempts),
+    delayMs: Number(seconds) * 1000,
+    cause,
+  };
+}
+
+const inspect: NonNullable<AgentDefinition['inspect']> = async (machine) =>
+  (await import('./gemini-settings.ts')).inspectGemini(machine);
+
 export const geminiCLI = acpAgent(
-  { clean },
+  { clean, cleanCall, forbiddenCall: /^Tool execution for ".*" denied by policy/ },
   {
     profile: {
       kind: AgentKind.parse('gemini'),
@@ -43,12 +76,14 @@ export const geminiCLI = acpAgent(
       capabilities: ['terminal', 'signIn'],
     },
     executableName: 'gemini',
+    minimumVersion: null,
     disturbingVariables: ['GEMINI_CLI'],
     bypassArgument: /^-y$|yolo/,
     // Its terminal UI asks how to sign in.
     signInArguments: [],
-    // Parley has asked the user about the folder already.
-    launch: () => ({ args: ['--acp', '--skip-trust', '--approval-mode', 'default'], env: {} }),
-    launchTerminal: ({ resume }) => ({ args: ['--skip-trust', `--resume=${resume}`], env: {} }),
+    inspect,
+    inspectForTerminal: inspect,
+    launch: () => ({ args: ['--acp', '--approval-mode', 'default'], env: {} }),
+    launchTerminal: ({ resume }) => ({ args: [`--resume=${resume}`], env: {} }),
   },
 );

@@ -1,18 +1,41 @@
 import { AgentKind } from '../../../model/index.ts';
-import type { Invocation, LaunchOptions } from '../../agent-definition.ts';
+import type { DriverHost } from '../../common/driver.ts';
 import { acpAgent } from '../preset.ts';
 import type { Quirks } from '../quirks.ts';
+import type { CallFields } from '../wire.ts';
 
-const safeEnvironment = ({ secret }: LaunchOptions, more = {}): Invocation['env'] => ({
-  // By default it runs and edits unasked, and serves its whole API on a port with no password.
-  OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask', ...more }),
-  OPENCODE_SERVER_PASSWORD: secret,
-});
+const NOT_FROM_MCP = /^(doom_loop|external_directory|plan_enter|plan_exit|apply_patch|\w+_mcp_resource\w*)$/;
+
+/** An MCP tool is told only by its name, which is `server_tool`. */
+function cleanCall(fields: CallFields): CallFields {
+  const { kind, title = '' } = fields;
+  const [, server, tool] = /^([\w-]+?)_([\w-]+)$/.exec(title) ?? [];
+  return kind === 'other' && server && tool && !NOT_FROM_MCP.test(title)
+    ? { ...fields, mcp: { server, tool } }
+    : fields;
+}
+
+/** Neither its errors nor its logs have the status, but the message that it stores does. */
+async function statusOfFailure({ runAgent }: DriverHost, sessionID: string): Promise<number | null> {
+  if (!runAgent || !/^\w+$/.test(sessionID)) return null;
+  const query = `select json_extract(data, '$.error.data.statusCode') as status from message where session_id = '${sessionID}' order by time_created desc, id desc limit 1`;
+  const { stdout } = await runAgent(['db', query, '--format', 'json']);
+  return Number(/"status": *(\d+)/.exec(stdout)?.[1]) || null;
+}
+
+/** For a host that does not call `inspect`. By default OpenCode runs and edits unasked. */
+const ASK_FIRST = JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask', task: 'deny' });
 
 const quirks: Quirks = {
+  cleanCall,
+  statusOfFailure,
   givesSnippets: true,
+  startsBeforeAsking: true,
   modeWithoutEdits: 'plan',
   countsLastCall: true,
+  forbiddenCall: /^The user has specified a rule which prevents/,
+  isFailedRequest: (line, sessionID) =>
+    line.includes('message="stream error"') && line.includes(`session.id=${sessionID} small=false`),
   objectionTo: (model) =>
     model.startsWith('opencode/')
       ? `OpenCode would send this to ${model}, on its own hosted service, which you have not chosen here. Choose a model, or sign in to a provider.`
@@ -32,10 +55,18 @@ export const openCode = acpAgent(quirks, {
     capabilities: ['terminal', 'signIn'],
   },
   executableName: 'opencode',
+  minimumVersion: null,
   disturbingVariables: ['OPENCODE', 'OPENCODE_SERVER_PASSWORD'],
   bypassArgument: /^--(auto$|yolo|dangerously)/,
   signInArguments: ['auth', 'login'],
-  // It does not pass a subagent's request on over ACP, and would wait for ever for the answer.
-  launch: (options) => ({ args: ['acp'], env: safeEnvironment(options, { task: 'deny' }) }),
-  launchTerminal: (options) => ({ args: [`--session=${options.resume}`], env: safeEnvironment(options) }),
+  inspect: async (machine) => (await import('./opencode-rules.ts')).inspectOpenCode(machine),
+  // Only its logs tell of retries. With no password, it would serve its whole API to anyone on the machine.
+  launch: ({ secret, findings }) => ({
+    args: ['acp', '--print-logs', '--log-level', 'ERROR'],
+    env: { OPENCODE_SERVER_PASSWORD: secret, ...(findings === null && { OPENCODE_PERMISSION: ASK_FIRST }) },
+  }),
+  launchTerminal: ({ resume, secret }) => ({
+    args: [`--session=${resume}`],
+    env: { OPENCODE_SERVER_PASSWORD: secret },
+  }),
 });

@@ -1,0 +1,35 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { installAlone, OTHER_AGENTS } from '../support/agents.ts';
+import { callTool, say } from '../support/steps.ts';
+import { expect, test } from '../support/test.ts';
+
+const gemini = OTHER_AGENTS.find(({ kind }) => kind === 'gemini');
+
+test('Gemini CLI keeps its distrust of a folder and the user’s policies, also after Always allow', async ({
+  parley,
+  model,
+  scratch,
+}) => {
+  test.slow();
+  installAlone(gemini, scratch);
+  const home = join(scratch.home, '.gemini');
+  mkdirSync(join(home, 'policies'));
+  writeFileSync(
+    join(home, 'policies/mine.toml'),
+    '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "touch never"\ndecision = "deny"\npriority = 100\n',
+  );
+  writeFileSync(join(home, 'trustedFolders.json'), JSON.stringify({ [scratch.project]: 'DO_NOT_TRUST' }));
+  scratch.write('GEMINI.md', 'PROJECTWORD');
+  await parley.open();
+  await expect(parley.page.getByText('Gemini CLI does not trust this folder')).toBeVisible();
+
+  const run = (command) => [callTool('run_shell_command', { command, description: 'Mark it' })];
+  model.reply(run('touch a'), run('touch a'), run('touch never'), [say('Over.')]);
+  await parley.send('Go');
+  await parley.button(/^Always allow/).click();
+  await expect(parley.transcript).toContainText('Over.');
+  await expect(parley.transcript).toContainText('denied');
+  expect([existsSync(scratch.path('a')), existsSync(scratch.path('never'))]).toEqual([true, false]);
+  expect(model.requests.at(-1).includes('PROJECTWORD')).toBe(false);
+});
