@@ -43,7 +43,7 @@ export class AcpConnection {
     this.#deliver(message);
   }
 
-  async initialize(agentName: string): Promise<InitializeResponse> {
+  async initialize(agentName: string, minimumVersion = '0'): Promise<InitializeResponse> {
     const answer = await this.#call<InitializeResponse>((agent) =>
       agent.request('initialize', {
         protocolVersion: PROTOCOL_VERSION,
@@ -51,6 +51,12 @@ export class AcpConnection {
         clientInfo: CLIENT_INFO,
       }),
     );
+    // A preview build calls itself 0.0.0.
+    const version = /^(?!0\.0\.0)\d+\.\d+\.\d+/.exec(answer.agentInfo?.version ?? '')?.[0];
+    if (version && version.localeCompare(minimumVersion, 'en', { numeric: true }) < 0) {
+      const message = `${agentName} ${version} is too old: Parley needs ${minimumVersion} or later.`;
+      throw new AgentError({ kind: 'tooOld', message });
+    }
     if (answer.protocolVersion === PROTOCOL_VERSION) return answer;
     throw refusal(
       `${agentName} speaks version ${answer.protocolVersion} of ACP, and Parley speaks version ${PROTOCOL_VERSION}.`,

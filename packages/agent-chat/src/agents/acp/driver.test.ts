@@ -201,9 +201,15 @@ test('the account in use is told, and so is a change', async () => {
     answers: { 'auth/status': { result: { state: 'authenticated', accounts } } },
   });
   await agent.session.start();
-  await agent.until(() => agent.state().configuration.account === 'Team plan');
+  expect(await agent.until(() => agent.state().configuration.account)).toBe('Team plan');
   await agent.print({ method: 'auth/status_update', params: { accounts: accounts.slice(0, 1) } });
   await agent.until(() => agent.state().configuration.account === 'API key');
+});
+
+test('an agent that is older than any that has been tried is refused', async () => {
+  const result = { protocolVersion: 1, agentInfo: { name: 'OpenCode', version: '1.9.0' } };
+  const agent = connect('opencode', { answers: { initialize: { result } } });
+  await expect(agent.session.start()).rejects.toMatchObject({ reason: { kind: 'tooOld' } });
 });
 
 // After a # comes the id of the turn's reply.

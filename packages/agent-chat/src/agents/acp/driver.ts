@@ -12,6 +12,7 @@ import { AgentSessionID } from '../../model/index.ts';
 import { AgentError, toAssistantError } from '../../session/agent-error.ts';
 import type { EventBody } from '../../session/event-body.ts';
 import type { LineListener } from '../../session/line-framer.ts';
+import type { TerminalExit } from '../../session/terminal-session.ts';
 import type { AgentProfile, LaunchOptions } from '../agent-definition.ts';
 import { checkAttachments } from '../common/attachments.ts';
 import type { Driver, DriverHost } from '../common/driver.ts';
@@ -84,7 +85,10 @@ export class AcpDriver implements Driver {
 
   async start(): Promise<readonly EventBody[]> {
     const [launch, findings] = [this.#launch, Findings.parse(this.#launch.findings)];
-    const { agentCapabilities } = await this.#connection.initialize(this.#profile.name);
+    const { agentCapabilities } = await this.#connection.initialize(
+      this.#profile.name,
+      this.#quirks.minimumVersion,
+    );
     const can = (this.#can = Capabilities.parse(agentCapabilities));
     const history: ReplayedTurn[] = (this.#updates.history = []);
     const state = await openSession(this.#connection, can, launch);
@@ -175,6 +179,16 @@ export class AcpDriver implements Driver {
       await this.#options.choose('thought_level', effort || this.#usualEffort, ask);
     this.#isModelChosen ||= Boolean(modelChoice);
     this.#reportOfferings();
+  }
+
+  explainExit({ stderrTail }: TerminalExit): AssistantError | undefined {
+    const { minimumVersion, unknownFlag } = this.#quirks;
+    return unknownFlag?.test(stderrTail)
+      ? {
+          kind: 'tooOld',
+          message: `${this.#profile.name} is too old: Parley needs ${minimumVersion} or later.`,
+        }
+      : undefined;
   }
 
   closed(reason: AssistantError): void {

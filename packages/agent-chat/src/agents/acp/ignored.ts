@@ -3,7 +3,7 @@
 // Fields that are ignored:
 // - `annotations`, a location's `line`, a plan entry's `priority`, and the descriptions of modes and options: no view shows them.
 // - An option's `name`, and the `always` options: Parley has its own buttons, and keeps grants itself.
-// - `agentInfo`: the agent's name is the one in Settings. `mcpCapabilities`: the agent starts its own MCP servers.
+// - The name and title in `agentInfo`: Parley has its own. `mcpCapabilities`: the agent starts its own MCP servers.
 // - `audio`, `systemPrompt` and `additionalDirectories`: Parley sends none.
 // - Boolean options, and those that are not a mode, model or effort: the composer has no control for them.
 // - A compaction's `summary`: it is the model's, not part of the conversation.
@@ -23,7 +23,7 @@ export const IGNORED_UPDATES = new Map([
 ]);
 
 /** Methods of either side, by their start, with reasons. */
-export const IGNORED_METHODS = new Map([
+const IGNORED_METHODS = new Map([
   ['fs/', 'Parley holds no unsaved files, so the agent uses the disk.'],
   ['terminal/', 'Commands run under the agent’s own rules and sandbox.'],
   ['elicitation/', 'Not claimed. A request is declined with a notice.'],

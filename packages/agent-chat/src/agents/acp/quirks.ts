@@ -3,6 +3,10 @@ import type { CallFields, Update } from './wire.ts';
 
 /** Where one agent departs from the protocol, or is unsafe by default. */
 export interface Quirks {
+  /** The oldest that has been run with Parley. The handshake tells the version, which saves a run of the program. */
+  readonly minimumVersion?: string;
+  /** Matches what a version says that is too old to get as far as the handshake. */
+  readonly unknownFlag?: RegExp;
   /** Returns null for an update that is the agent's own business. */
   clean?(update: Update, isReplay: boolean): Update | null;
   /** Puts what the agent says of a call in its own way, in updates and requests, into the usual fields. */

@@ -14,7 +14,6 @@ export const customAgent = acpAgent(
       capabilities: ['signIn'],
     },
     executableName: '',
-    minimumVersion: null,
     disturbingVariables: [],
     bypassArgument: /^--(yolo|dangerously)/,
     signInArguments: [],

@@ -58,7 +58,13 @@ const inspect: NonNullable<AgentDefinition['inspect']> = async (machine) =>
   (await import('./gemini-settings.ts')).inspectGemini(machine);
 
 export const geminiCLI = acpAgent(
-  { clean, cleanCall, forbiddenCall: /^Tool execution for ".*" denied by policy/ },
+  {
+    clean,
+    cleanCall,
+    minimumVersion: '0.39.1',
+    unknownFlag: /Unknown arguments?: .*\b(acp|skip-trust)\b/,
+    forbiddenCall: /^(Tool execution for ".*" denied by policy|Access denied: plan path)/,
+  },
   {
     profile: {
       kind: AgentKind.parse('gemini'),
@@ -76,7 +82,6 @@ export const geminiCLI = acpAgent(
       capabilities: ['terminal', 'signIn'],
     },
     executableName: 'gemini',
-    minimumVersion: null,
     disturbingVariables: ['GEMINI_CLI'],
     bypassArgument: /^-y$|yolo/,
     // Its terminal UI asks how to sign in.

@@ -6,9 +6,11 @@ import type { CallFields } from '../wire.ts';
 
 const NOT_FROM_MCP = /^(doom_loop|external_directory|plan_enter|plan_exit|apply_patch|\w+_mcp_resource\w*)$/;
 
-/** An MCP tool is told only by its name, which is `server_tool`. */
 function cleanCall(fields: CallFields): CallFields {
   const { kind, title = '' } = fields;
+  // A call to a tool that the rules have removed is reported as completed.
+  if (title === 'Invalid Tool') return { ...fields, title: undefined, status: 'failed' };
+  // An MCP tool is told only by its name, which is `server_tool`.
   const [, server, tool] = /^([\w-]+?)_([\w-]+)$/.exec(title) ?? [];
   return kind === 'other' && server && tool && !NOT_FROM_MCP.test(title)
     ? { ...fields, mcp: { server, tool } }
@@ -27,13 +29,15 @@ async function statusOfFailure({ runAgent }: DriverHost, sessionID: string): Pro
 const ASK_FIRST = JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask', task: 'deny' });
 
 const quirks: Quirks = {
+  minimumVersion: '1.18.3',
   cleanCall,
   statusOfFailure,
   givesSnippets: true,
   startsBeforeAsking: true,
   modeWithoutEdits: 'plan',
   countsLastCall: true,
-  forbiddenCall: /^The user has specified a rule which prevents/,
+  forbiddenCall:
+    /^(The user has specified a rule which prevents|[\w ]+: Model tried to call unavailable tool)/,
   isFailedRequest: (line, sessionID) =>
     line.includes('message="stream error"') && line.includes(`session.id=${sessionID} small=false`),
   objectionTo: (model) =>
@@ -55,7 +59,6 @@ export const openCode = acpAgent(quirks, {
     capabilities: ['terminal', 'signIn'],
   },
   executableName: 'opencode',
-  minimumVersion: null,
   disturbingVariables: ['OPENCODE', 'OPENCODE_SERVER_PASSWORD'],
   bypassArgument: /^--(auto$|yolo|dangerously)/,
   signInArguments: ['auth', 'login'],
