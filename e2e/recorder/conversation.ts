@@ -21,7 +21,6 @@ export function knowingFirstTurn(events: readonly AgentStreamEvent[]): Partial<L
   const prompts = PROMPTS.slice(0, 1);
   return {
     resume: info.agentSessionID,
-    knownPrompts: prompts,
     knownTurns: [
       { id: turnID, prompts, agentTurnID: info.agentTurnID ?? null, agentMessageID: result.agentMessageID },
     ],

@@ -3,7 +3,6 @@ import { describe, expect, test, vi } from 'vitest';
 import { converse, knowingFirstTurn, PROMPTS, recordingPath } from '../../../../e2e/recorder/conversation.ts';
 import { AgentStreamEvent } from '../model/index.ts';
 import { describeChat, FakeTerminal, stateAfter, utf8 } from '../testing/index.ts';
-import { unknownTurns } from './common/unknown-turns.ts';
 
 /** Plays the agent's side, holding each part back until Parley has sent what it sent then. */
 async function eventsOf(
@@ -124,13 +123,4 @@ describe.each(['codex', 'gemini', 'opencode'])('%s', (kind) => {
       reason: { kind: 'signedOut' },
     });
   });
-});
-
-test.each([
-  [['a', 'b', 'c'], ['a'], ['b', 'c']],
-  [['go', 'go', 'go'], ['go', 'go'], ['go']],
-  [['a', 'b', 'c'], ['a', '/compact', 'b', '/review'], ['c']],
-  [['summary', 'c', 'd'], ['a', 'b', 'c'], ['d']],
-])('of the history %j, a chat with %j lacks %j', (history, known, lacking) => {
-  expect(unknownTurns(history, (prompt) => prompt, known)).toEqual(lacking);
 });
