@@ -5,6 +5,8 @@ import {
   callInCodeMode,
   codexOnDefaultModel as codex,
   editCodexConfig,
+  spawnSubagent,
+  waitForSubagent,
 } from '../support/codex-default-model.ts';
 import { say } from '../support/steps.ts';
 import { expect, test } from '../support/test.ts';
@@ -97,6 +99,20 @@ test('an allow rule writes nothing in Plan only, and works again afterwards', as
   await chooseMode(parley, 'sandboxed');
   await attempt(parley, model, codex.run(`touch ${outside}`));
   expect(existsSync(outside)).toBe(true);
+});
+
+test('a subagent writes nothing in Plan only, even by an allow rule', async ({ parley, model, scratch }) => {
+  writeRules(scratch, 'prefix_rule(pattern=["touch"], decision="allow")');
+  const script = {
+    Delegate: [[spawnSubagent('writer', 'Write')], [waitForSubagent], [say('Over.')]],
+    Write: [[codex.run('touch written')], [say('Tried.')]],
+  };
+  model.script = ({ prompt, step }) => script[prompt][step];
+  await parley.open();
+  await chooseMode(parley, 'plan');
+  await parley.converse('Delegate', 'Over.');
+  expect(model.requests.filter((request) => request.isFromSubagent)).toHaveLength(2);
+  expect(existsSync(scratch.path('written'))).toBe(false);
 });
 
 test('an allowed command leaves the sandbox only if its request said so', async ({

@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { codex } from './index.ts';
 import { Limits } from './limits.ts';
 import { Permissions } from './permissions.ts';
+import { CodexProtocol } from './protocol.ts';
 import { turnsAfter } from './thread.ts';
 import { requestsOf } from './tools.ts';
 import { accountOf, endingOf, retryOf } from './vocabulary.ts';
@@ -105,4 +106,49 @@ test.each([
   [null, '', null],
 ])('a sign-in check that ends with %j and %j gives %j', (exitCode, stderr, answer) => {
   expect(codex.signInCheck.read({ exitCode, stdout: '', stderr })).toBe(answer);
+});
+
+function listen() {
+  const [events, written] = [[], []];
+  const output = {
+    emit: (event) => events.push(event),
+    write: (line) => written.push(line),
+    newID: () => 'id',
+  };
+  const protocol = new CodexProtocol(
+    output,
+    () => ({ model: 'gpt' }),
+    () => ({}),
+  );
+  protocol.writer.begin(null);
+  return { events, written, hear: (message) => protocol.lines.line(JSON.stringify(message)) };
+}
+
+test('the main limit is asked for when Codex has told only of another', async () => {
+  const { events, written, hear } = listen();
+  const rateLimits = (limitId, usedPercent) => ({ rateLimits: { limitId, primary: { usedPercent } } });
+  hear({ method: 'account/rateLimits/updated', params: rateLimits('codex_spark', 0) });
+  hear({ method: 'turn/completed', params: { threadId: '', turn: { id: '1', status: 'completed' } } });
+  expect(written).toMatchObject([{ method: 'account/rateLimits/read' }]);
+  hear({ id: written[0].id, result: rateLimits('codex', 96) });
+  await vi.waitFor(() =>
+    expect(events.filter(({ type }) => type === 'rateLimitStatus')).toMatchObject([
+      { info: { utilization: 0.96 } },
+    ]),
+  );
+});
+
+test('a hook that blocks gives its reason, and one that passes says nothing', () => {
+  const { events, hear } = listen();
+  for (const [status, kind] of [
+    ['completed', 'context'],
+    ['blocked', 'feedback'],
+  ])
+    hear({
+      method: 'hook/completed',
+      params: { run: { eventName: 'preToolUse', status, entries: [{ kind, text: 'Not on main' }] } },
+    });
+  expect(events.flatMap(({ notice }) => notice?.text ?? [])).toEqual([
+    'A preToolUse hook blocked this: Not on main',
+  ]);
 });
