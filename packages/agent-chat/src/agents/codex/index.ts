@@ -5,6 +5,7 @@ import { PROFILE } from './profile.ts';
 export const codex: AgentDefinition = {
   profile: PROFILE,
   executableName: 'codex',
+  // The oldest that e2e/agents/codex-*.spec.ts have been run against.
   minimumVersion: '0.170.0',
   disturbingVariables: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'],
   bypassArgument: /^--(yolo|dangerously-bypass)|danger-full-access|approval_policy\W+never/,
