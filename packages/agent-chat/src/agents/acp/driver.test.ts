@@ -75,7 +75,11 @@ const edit = (path) => ({ kind: 'edit', content: [{ type: 'diff', path, newText:
 describe('Always allow', () => {
   test.each([
     ['this exact command', command('rm a'), [command('rm -rf a'), command('rm a', { cwd: '/other' })]],
-    ['edits to this file', edit('/a'), [edit('/b'), { ...edit('/a'), kind: 'delete' }]],
+    [
+      'edits to this file',
+      edit('/a'),
+      [edit('/b'), { ...edit('/a'), kind: 'delete' }, { ...edit('/a'), locations: [{ path: '/b' }] }],
+    ],
   ])('of %s is kept by Parley, and grants no more', async (scope, call, others) => {
     const beforeTool = vi.fn(async () => {});
     const agent = connect('acp', { modes: modesOf('ask', 'plan'), environment: { beforeTool } });

@@ -9,7 +9,7 @@ import type {
   TokenUsage,
 } from '../../model/index.ts';
 import { AgentSessionID } from '../../model/index.ts';
-import { AgentError, toAssistantError } from '../../session/agent-error.ts';
+import { AgentError } from '../../session/agent-error.ts';
 import type { EventBody } from '../../session/event-body.ts';
 import type { LineListener } from '../../session/line-framer.ts';
 import type { TerminalExit } from '../../session/terminal-session.ts';
@@ -22,7 +22,6 @@ import { refusal } from '../common/process-session.ts';
 import { TurnWriter } from '../common/turn-writer.ts';
 import { AcpCalls } from './calls.ts';
 import { AcpConnection } from './connection.ts';
-import { AcpError, kindOfStatus } from './errors.ts';
 import { Findings } from './findings.ts';
 import { IGNORED_UPDATES, isIgnoredMethod } from './ignored.ts';
 import { offeredModels, offeredModes } from './offerings.ts';
@@ -30,13 +29,11 @@ import { openSession } from './open-session.ts';
 import { Permissions } from './permission.ts';
 import { attachmentTypesOf, type Ending, readPromptResult, toContentBlock } from './prompt.ts';
 import type { Quirks } from './quirks.ts';
+import { RequestFailures } from './request-failures.ts';
 import { SessionOptions } from './session-options.ts';
 import { type ReplayedTurn, unknownTurns } from './unknown-turns.ts';
 import { Updates } from './updates.ts';
 import { AcpMessage, ActiveAccount, Capabilities, Update } from './wire.ts';
-
-/** A failed request that has not ended its turn after this long is being retried. */
-const RETRY_PATIENCE_MS = 200;
 
 /** Any agent that speaks version 1 of the Agent Client Protocol. */
 export class AcpDriver implements Driver {
@@ -50,11 +47,11 @@ export class AcpDriver implements Driver {
   readonly #approvals: PendingApprovals;
   readonly #calls: AcpCalls;
   readonly #updates: Updates;
+  readonly #failures: RequestFailures;
   readonly #options = new SessionOptions();
   #sessionId = '';
   #can: Capabilities = {};
   #modes: readonly PermissionMode[] = [];
-  #isPrompting = false;
   #isModelChosen = false;
   #isStarted = false;
   #usualEffort = '';
@@ -73,6 +70,7 @@ export class AcpDriver implements Driver {
     this.#updates = new Updates(this.#writer, this.#calls, this.#options, host.now, () =>
       this.#reportOfferings(),
     );
+    this.#failures = new RequestFailures(host, quirks, this.#updates);
     const permissions = new Permissions(host, this.#calls, this.#approvals, quirks, () =>
       this.#options.current('mode'),
     );
@@ -134,31 +132,21 @@ export class AcpDriver implements Driver {
     if (this.#writer.openID) throw refusal(`${this.#profile.name} takes no message during a turn.`);
     checkAttachments(input, this.#profile.name, attachmentTypesOf(this.#can));
     this.#writer.begin(input);
-    this.#isPrompting = true;
-    void this.#ask('session/prompt', { prompt: input.map(toContentBlock) })
-      .finally(() => (this.#isPrompting = false))
+    void this.#failures
+      .during(this.#ask('session/prompt', { prompt: input.map(toContentBlock) }))
       .then(readPromptResult)
       .then(
         ({ ending, usage }) => this.#endTurn(ending, this.#quirks.countsLastCall ? null : usage),
         async (error: unknown) =>
-          this.#endTurn(this.#calls.isCancelling ? 'stopped' : await this.#explain(error), null),
+          this.#endTurn(
+            this.#calls.isCancelling ? 'stopped' : await this.#failures.explain(error, this.#sessionId),
+            null,
+          ),
       );
   }
 
   stderrLine(line: string): void {
-    const turnID = this.#writer.openID;
-    if (!this.#quirks.isFailedRequest?.(line, this.#sessionId)) return;
-    const attempt = ++this.#updates.failedRequests;
-    void this.#host.sleep(RETRY_PATIENCE_MS).then(() => {
-      if (this.#isPrompting && this.#writer.openID === turnID && this.#updates.failedRequests === attempt)
-        this.#updates.take({
-          sessionUpdate: 'retry',
-          attempt,
-          maxAttempts: null,
-          delayMs: null,
-          cause: line,
-        });
-    });
+    void this.#failures.logged(line, this.#sessionId);
   }
 
   async interrupt(): Promise<void> {
@@ -245,14 +233,6 @@ export class AcpDriver implements Driver {
     return this.#connection.request(method, { sessionId: this.#sessionId, ...params });
   }
 
-  async #explain(error: unknown): Promise<AssistantError> {
-    const reason = toAssistantError(error);
-    const status =
-      error instanceof AcpError &&
-      (await this.#quirks.statusOfFailure?.(this.#host, this.#sessionId).catch(() => null));
-    return status ? { ...reason, kind: kindOfStatus(status) } : reason;
-  }
-
   #handle(json: unknown): boolean {
     const { id, method, params } = AcpMessage.safeParse(json).data ?? {};
     if (id !== undefined && id !== null) {
@@ -286,7 +266,6 @@ export class AcpDriver implements Driver {
       agentMessageID: this.#updates.replyID,
     });
     this.#updates.replyID = null;
-    this.#updates.failedRequests = 0;
     this.#reportedUSD = totalUSD || this.#reportedUSD;
   }
 }

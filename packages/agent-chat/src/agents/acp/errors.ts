@@ -24,9 +24,6 @@ export class AcpError extends AgentError {
   }
 }
 
-export const kindOfStatus = (status: number | null): AssistantError['kind'] =>
-  status === 400 || status === 413 ? 'badRequest' : errorKindOf(status);
-
 /** For an error of which only the words are known. */
 export function statusInWords(text: string): number | null {
   const stated = /(?:"code":|\bstatus(?: code)?:?|\bHTTP) ?([45]\d\d)\b/i.exec(text)?.[1];
@@ -50,7 +47,7 @@ export function errorOf(thrown: unknown): unknown {
     [failure.message.replace(/^Internal error(: |$)/, ''), data?.details].filter(Boolean).join(' ') ||
     failure.message;
   const status = code > 0 ? code : code === AUTH_REQUIRED ? 401 : statusInWords(text);
-  return new AcpError({ kind: kindOfStatus(status), message: unwrapped(text) }, code);
+  return new AcpError({ kind: errorKindOf(status), message: unwrapped(text) }, code);
 }
 
 function unwrapped(message: string): string {

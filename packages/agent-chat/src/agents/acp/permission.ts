@@ -31,8 +31,10 @@ function grantFor(details: readonly ToolDetail[], fields: CallFields): Grant | n
       return command ? grant('this exact command', [command, rest]) : null;
     }
     case 'edit': {
-      const paths = details.flatMap((each) => (each.type === 'edit' ? each.path : []));
-      return grant(paths.length > 1 ? 'edits to these files' : 'edits to this file', ...paths);
+      // A move has its other path only among the locations.
+      const files = [...details.filter((each) => each.type === 'edit'), ...(fields.locations ?? [])];
+      const paths = new Set(files.map(({ path }) => path));
+      return grant(paths.size > 1 ? 'edits to these files' : 'edits to this file', ...paths);
     }
     case 'mcp':
       return grant(`${detail.tool} from ${detail.server} with any input`, [detail.server, detail.tool]);
