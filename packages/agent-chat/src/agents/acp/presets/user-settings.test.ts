@@ -51,3 +51,44 @@ test.each([
     reason: { kind: 'configuration' },
   }),
 );
+
+describe('OpenCode’s rules', () => {
+  const RULES = [
+    ['*', '*', 'allow'],
+    ['read', '*.env', 'deny'],
+    ['bash', 'rm *', 'deny'],
+    ['bash', 'rm *.tmp', 'allow'],
+    ['db_query', '*', 'allow'],
+    ['db_*', '*', 'deny'],
+    ['db_count', '*', 'allow'],
+  ].map(([permission, pattern, action]) => ({ permission, pattern, action }));
+  const fits = (text, wildcard) =>
+    new RegExp(`^${wildcard.replace(/ \*$/, '( *)?').replaceAll('*', '.*')}$`).test(text);
+
+  test.each([
+    ['build', 'bash', 'ls', 'ask'],
+    ['build', 'bash', 'rm -rf keep', 'deny'],
+    ['build', 'bash', 'rm a.tmp', 'ask'],
+    ['build', 'read', 'README.md', 'allow'],
+    ['build', 'read', 'prod.env', 'deny'],
+    ['build', 'readwise_save', '*', 'ask'],
+    ['build', 'db_query', '*', 'deny'],
+    ['build', 'db_count', '*', 'ask'],
+    ['plan', 'edit', 'a.txt', 'deny'],
+    ['plan', 'bash', 'touch a', 'deny'],
+    ['general', 'bash', 'ls', 'ask'],
+  ])('%s, with %s of %s: %s', async (agent, tool, input, action) => {
+    const stdout = ['build (primary)', 'plan (primary)', 'general (subagent)']
+      .map((heading) => `${heading}\n  ${JSON.stringify(RULES, null, 2)}\n`)
+      .join('');
+    const { env } = await inspectOpenCode({ env: {}, run: async () => ({ exitCode: 0, stdout }) });
+    const added = Object.entries(JSON.parse(env.OPENCODE_CONFIG_CONTENT).agent[agent].permission).flatMap(
+      ([permission, actions]) =>
+        Object.entries(actions).map(([pattern, own]) => ({ permission, pattern, action: own })),
+    );
+    const last = [...RULES, ...added].findLast(
+      (rule) => fits(tool, rule.permission) && fits(input, rule.pattern),
+    );
+    expect(last.action).toBe(action);
+  });
+});
