@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { installAlone, OTHER_AGENTS } from '../support/agents.ts';
 import { callTool, say } from '../support/steps.ts';
@@ -32,4 +32,30 @@ test('Gemini CLI keeps its distrust of a folder and the user’s policies, also 
   await expect(parley.transcript).toContainText('denied');
   expect([existsSync(scratch.path('a')), existsSync(scratch.path('never'))]).toEqual([true, false]);
   expect(model.requests.at(-1).includes('PROJECTWORD')).toBe(false);
+});
+
+test('Gemini CLI runs no command in a plan, even one that the user’s settings allow', async ({
+  parley,
+  model,
+  scratch,
+}) => {
+  test.slow();
+  installAlone(gemini, scratch);
+  const path = join(scratch.home, '.gemini/settings.json');
+  const settings = JSON.parse(readFileSync(path, 'utf8'));
+  settings.general.defaultApprovalMode = 'plan';
+  writeFileSync(path, JSON.stringify(settings));
+  mkdirSync(join(scratch.home, '.gemini/policies'));
+  writeFileSync(
+    join(scratch.home, '.gemini/policies/mine.toml'),
+    '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "touch"\ndecision = "allow"\npriority = 100\n',
+  );
+  await parley.open();
+  await expect(parley.option('Permissions')).toHaveValue('plan');
+  model.reply([gemini.run('touch planned')], [say('Planned.')], [gemini.run('touch done')], [say('Done.')]);
+  await parley.converse('Plan', 'Planned.');
+  await parley.option('Permissions').selectOption('Ask first');
+  await expect(parley.option('Permissions')).toHaveValue('default');
+  await parley.converse('Go', 'Done.');
+  expect([existsSync(scratch.path('planned')), existsSync(scratch.path('done'))]).toEqual([false, true]);
 });

@@ -11,6 +11,7 @@ import {
   type AgentDefinition,
   type KnownTurn,
   type LaunchOptions,
+  type Machine,
 } from '@parley/agent-chat/agents';
 import parseArguments from 'string-argv';
 import type { AgentDetection, ChatSummary } from '../../preload/contract.ts';
@@ -20,6 +21,7 @@ import { fileTap } from '../terminal/file-tap.ts';
 import { PtyTerminal, type Launch, type Tap } from '../terminal/pty-terminal.ts';
 import { agentEnvironment, type Environment, readLoginEnvironment } from './environment.ts';
 import { findExecutable, findInstallation, probe } from './installation.ts';
+import { keepFile } from './keep-file.ts';
 import { type InstalledAgent, launchOf, machineOf } from './launch.ts';
 import { SignIns } from './sign-in.ts';
 
@@ -88,7 +90,10 @@ export class Launcher {
       knownPrompts: knownTurns?.flatMap(({ prompts }) => prompts.slice(0, 1)) ?? null,
     };
     const installed = await this.#locate(agent);
-    const machine = machineOf(installed, folder);
+    const machine: Machine = {
+      ...machineOf(installed, folder),
+      keepFile: (name, text) => keepFile(join(this.#folders.root, 'agent-files'), name, text),
+    };
     const { findings = null, ...adjustment } = (await agent.inspect?.(machine, given)) ?? {};
     const options = { ...given, findings, signInMethod: this.#signIns.methodOf(agentKind) };
     const terminal = new PtyTerminal(

@@ -28,6 +28,8 @@ export interface Machine {
   readonly args: readonly string[];
   /** Null if the file cannot be read. */
   readText(path: string): Promise<string | null>;
+  /** Keeps a file for the agent to read in Parley's data folder, and resolves to its path. */
+  keepFile?(name: string, text: string): Promise<string>;
   /** With its links resolved, if it exists. */
   realPath(path: string): Promise<string>;
   /** Runs the agent's own program in the folder. */

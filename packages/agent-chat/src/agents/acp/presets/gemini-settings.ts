@@ -30,6 +30,35 @@ const ACCOUNTS = new Map([
   ['vertex-ai', 'Vertex AI'],
 ]);
 
+/** The user's allow rules outrank Gemini CLI's own ban on commands in a plan, and only an admin policy outranks those. */
+const PLAN_POLICY = `[[rule]]
+toolName = "run_shell_command"
+modes = ["plan"]
+decision = "deny"
+priority = 999
+`;
+
+const SYSTEM_FOLDERS = ['/etc/gemini-cli', '/Library/Application Support/GeminiCli'];
+
+/** The flag would take the place of admin policies that any settings name, so it is then left out. */
+async function planPolicyArguments(machine: Machine, home: string): Promise<string[]> {
+  const { GEMINI_CLI_SYSTEM_SETTINGS_PATH: system, GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults } = machine.env;
+  const folders = [
+    home,
+    `${machine.folder}/.gemini`,
+    ...SYSTEM_FOLDERS,
+    ...(system ? [system.replace(/\/[^/]*$/, '')] : []),
+  ];
+  const files = [
+    system,
+    defaults,
+    ...folders.flatMap((each) => [`${each}/settings.json`, `${each}/system-defaults.json`]),
+  ];
+  const texts = await Promise.all(files.flatMap((file) => (file ? machine.readText(file) : [])));
+  if (!machine.keepFile || texts.some((text) => text?.includes('adminPolicyPaths'))) return [];
+  return ['--admin-policy', await machine.keepFile('gemini-plan.toml', PLAN_POLICY)];
+}
+
 /** Case is ignored, as on macOS. Elsewhere that can only leave the decision to Gemini CLI. */
 const isInside = (path: string, folder: string): boolean =>
   `${path}/`.toLowerCase().startsWith(folder.replace(/\/*$/, '/').toLowerCase());
@@ -78,5 +107,6 @@ export async function inspectGemini(machine: Machine): Promise<Adjustment> {
     }),
   } satisfies Findings;
   // Parley has asked about the folder already, which is enough unless the user has told Gemini CLI otherwise.
-  return { args: distrust ? [] : ['--skip-trust'], findings };
+  const trust = distrust ? [] : ['--skip-trust'];
+  return { args: [...trust, ...(await planPolicyArguments(machine, home))], findings };
 }

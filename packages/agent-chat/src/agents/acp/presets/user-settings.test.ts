@@ -13,6 +13,7 @@ describe('Gemini CLI', () => {
           '/home/.gemini/trustedFolders.json': JSON.stringify(rules),
           '/home/.gemini/settings.json': settings,
         })[path] ?? null,
+      keepFile: async (name) => name,
       realPath: async (path) => path.replace('/link', '/work'),
     });
 
@@ -27,6 +28,11 @@ describe('Gemini CLI', () => {
   ])('with %j and %j, trust is %s', async (rules, env, isTrusted) => {
     const { args, findings } = await inspect(rules, env);
     expect([args.includes('--skip-trust'), !findings.problems]).toEqual([isTrusted, isTrusted]);
+  });
+
+  test('the policy for plans never takes the place of an admin’s', async () => {
+    expect((await inspect({})).args).toContain('--admin-policy');
+    expect((await inspect({}, {}, '{"adminPolicyPaths":["/a"]}')).args).not.toContain('--admin-policy');
   });
 
   test('a mistake in the trusted folders is refused', () =>
