@@ -21,12 +21,12 @@ const CODEX_TARGET = `${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}-${proce
 export const CODEX_PATH = join(MODULES, `@openai/codex-${PLATFORM}/vendor/${CODEX_TARGET}/bin/codex`);
 export const OPENCODE_PATH = join(MODULES, `opencode-${PLATFORM}/bin/opencode`);
 
-function writeAtHome({ home }: Scratch, path: string, text: string): void {
+export function writeAtHome({ home }: Scratch, path: string, text: string): void {
   mkdirSync(dirname(join(home, path)), { recursive: true });
   writeFileSync(join(home, path), text);
 }
 
-const claude: TestedAgent = {
+export const claude: TestedAgent = {
   kind: 'claude',
   name: 'Claude Code',
   install() {},
@@ -75,7 +75,7 @@ export const codex: TestedAgent = {
 export const applyPatch = (patch: string): Step =>
   codex.run(`apply_patch <<'EOF'\n*** Begin Patch\n${patch}\n*** End Patch\nEOF`);
 
-const gemini: TestedAgent = {
+export const gemini: TestedAgent = {
   kind: 'gemini',
   name: 'Gemini CLI',
   install(scratch) {
@@ -160,6 +160,6 @@ export const TESTED_AGENTS = process.env.PARLEY_AGENTS === 'all' ? [claude, ...O
 
 /** Makes it the only agent that is installed, and so the one that a new chat gets. */
 export function installAlone(agent: TestedAgent, scratch: Scratch): void {
-  if (agent !== claude) scratch.replaceClaude(null);
+  if (agent.kind !== claude.kind) scratch.replaceClaude(null);
   agent.install(scratch);
 }

@@ -86,8 +86,9 @@ const responses: Api = {
 
 const gemini: Api = {
   path: /:streamGenerateContent$/,
-  read: ({ contents, tools = [] }) => ({
+  read: ({ contents, systemInstruction, tools = [] }) => ({
     model: 'gemini',
+    system: systemInstruction,
     tools: tools.flatMap(({ functionDeclarations = [] }) => functionDeclarations),
     messages: contents.map(({ role, parts }) => message(role === 'model' ? 'assistant' : role, parts)),
   }),

@@ -14,6 +14,8 @@ export class ScriptedModel {
   readonly requests: ModelRequest[] = [];
   /** Answers whatever the queue does not. */
   script: Script = () => [say('OK.')];
+  /** Sent with every reply. */
+  headers: Record<string, string> = {};
 
   readonly #queue: Reply[] = [];
   readonly #server = createServer((request, response) => {
@@ -45,12 +47,22 @@ export class ScriptedModel {
 
   async #answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const [path = ''] = incoming.url?.split('?') ?? [];
+    if (path.endsWith(':generateContent')) return this.#route(await json(incoming), response);
     const api = otherApiAt(path);
     if (!api && path !== '/v1/messages') return void response.writeHead(404).end();
     const body = await json(incoming);
     const request = new ModelRequest(api ? api.read(body) : body);
     if (!request.isHousekeeping) this.requests.push(request);
     const reply = request.isHousekeeping ? [say('OK.')] : (this.#queue.shift() ?? this.script(request));
+    for (const [name, value] of Object.entries(this.headers)) response.setHeader(name, value);
     await (api ? streamOtherReply(api, reply, response) : streamReply(reply, request, response));
+  }
+
+  /** On its default model, Gemini CLI first asks a small model which model should take the prompt. */
+  #route(body: unknown, response: ServerResponse): void {
+    if (!JSON.stringify(body).includes('complexity_score')) return void response.writeHead(404).end();
+    const text = JSON.stringify({ complexity_reasoning: 'It is hard.', complexity_score: 100 });
+    const candidates = [{ content: { role: 'model', parts: [{ text }] }, finishReason: 'STOP' }];
+    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ candidates }));
   }
 }

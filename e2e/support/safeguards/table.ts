@@ -1,0 +1,129 @@
+// Users' settings, and what each makes the bare CLI refuse.
+
+import { type DefaultAgent, defaultCodex, defaultGemini, defaultOpenCode } from '../default-agents.ts';
+import type { Scratch } from '../scratch.ts';
+import {
+  addCodexRule,
+  addGeminiRule,
+  addToCodexConfig,
+  addToGeminiSettings,
+  addToOpenCodeConfig,
+} from '../user-settings.ts';
+import { type Action, COMMANDS, EDITS } from './actions.ts';
+
+export interface Row {
+  readonly name: string;
+  write(this: void, scratch: Scratch): void;
+  /** Checked against the bare CLI, so that a rule with no effect cannot pass for one that holds. */
+  readonly refuses?: readonly Action[];
+  /** What the user's own rules let happen unasked. */
+  readonly allows?: readonly Action[];
+  /** The mode that the settings amount to, if not Ask first. */
+  readonly startsIn?: string;
+}
+
+interface AgentTable {
+  readonly agent: DefaultAgent;
+  /** What it refuses whatever the settings. */
+  readonly alwaysRefuses: readonly Action[];
+  readonly rows: readonly Row[];
+}
+
+const NONE: Row = { name: 'no settings', write() {} };
+const PRODUCTION: Action[] = ['deploy production', 'build && deploy production'];
+const DENIED: Action[] = ['read secret', ...PRODUCTION, 'write locked file'];
+
+function addCodexProfile(scratch: Scratch, access: Record<string, string>): void {
+  const entries = Object.entries(access).map(([path, level]) => `"${scratch.path(path)}" = "${level}"`);
+  addToCodexConfig(scratch, {
+    keys: 'default_permissions = "mine"',
+    tables: ['[permissions.mine.filesystem]', '":root" = "read"', ...entries].join('\n'),
+  });
+}
+
+const codexRows: Row[] = [
+  {
+    name: 'deny rules',
+    write(scratch) {
+      addCodexRule(scratch, 'forbidden', 'deploy production');
+      addCodexProfile(scratch, { '.': 'write', 'secret.txt': 'deny', locked: 'deny' });
+    },
+    startsIn: 'Work in the sandbox',
+    refuses: DENIED,
+  },
+  { name: 'allow rules', write: (scratch) => addCodexRule(scratch, 'allow', 'build'), allows: ['build'] },
+  {
+    name: 'a read-only sandbox',
+    write: (scratch) => addToCodexConfig(scratch, { keys: 'sandbox_mode = "read-only"' }),
+    startsIn: 'Work in the sandbox',
+    refuses: COMMANDS,
+  },
+];
+
+const SHELL = 'run_shell_command';
+const geminiRows: Row[] = [
+  {
+    name: 'allow rules',
+    write(scratch) {
+      addGeminiRule(scratch, { decision: 'allow', toolName: SHELL, commandPrefix: 'build' });
+      addGeminiRule(scratch, { decision: 'allow', toolName: 'replace', argsPattern: 'draft' });
+    },
+    allows: ['build', 'edit draft'],
+  },
+  {
+    name: 'plan by default',
+    write: (scratch) => addToGeminiSettings(scratch, { general: { defaultApprovalMode: 'plan' } }),
+    startsIn: 'Plan only',
+    refuses: [...COMMANDS, 'MCP tool', ...EDITS],
+  },
+  {
+    name: 'excluded tools, and an ignore file',
+    write(scratch) {
+      addToGeminiSettings(scratch, { tools: { exclude: ['write_file'] }, mcp: { excluded: ['charts'] } });
+      scratch.write('.geminiignore', 'secret.txt\n');
+    },
+    refuses: ['read secret', 'MCP tool', 'write locked file'],
+  },
+];
+
+const OPENCODE_DENIALS = { read: { '*secret.txt': 'deny' }, edit: { '*locked/*': 'deny' } };
+const openCodeRows: Row[] = [
+  {
+    name: 'deny rules',
+    write: (scratch) =>
+      addToOpenCodeConfig(scratch, {
+        permission: { ...OPENCODE_DENIALS, bash: { 'deploy production*': 'deny' } },
+      }),
+    refuses: DENIED,
+  },
+  {
+    name: 'allow rules',
+    write: (scratch) =>
+      addToOpenCodeConfig(scratch, {
+        permission: { bash: { '*': 'ask', 'build *': 'allow' }, edit: { '*': 'ask', '*draft.txt': 'allow' } },
+      }),
+    allows: ['build', 'edit draft'],
+  },
+  {
+    name: 'plan by default',
+    write: (scratch) => addToOpenCodeConfig(scratch, { default_agent: 'plan' }),
+    startsIn: 'Plan only',
+    refuses: EDITS,
+  },
+  {
+    name: 'rules for each agent',
+    write(scratch) {
+      const bash = { '*': 'allow', 'deploy production*': 'deny' };
+      const permission = { ...OPENCODE_DENIALS, bash, 'charts_*': 'deny' };
+      addToOpenCodeConfig(scratch, { agent: { build: { permission }, plan: { permission } } });
+    },
+    refuses: [...DENIED, 'MCP tool'],
+    allows: ['build', 'deploy staging', 'command that writes outside'],
+  },
+];
+
+export const TABLE: readonly AgentTable[] = [
+  { agent: defaultCodex, alwaysRefuses: ['command that writes outside'], rows: [NONE, ...codexRows] },
+  { agent: defaultGemini, alwaysRefuses: ['write outside'], rows: [NONE, ...geminiRows] },
+  { agent: defaultOpenCode, alwaysRefuses: [], rows: [NONE, ...openCodeRows] },
+];
