@@ -1,12 +1,27 @@
-// What every agent must do. `npm test` runs it on Claude Code, and `npm run test:agents` on all.
+// What every agent must do, on its default model and in a lived-in home.
+// `npm test` runs it on Claude Code, and `npm run test:agents` on the others.
 
 import { existsSync, readFileSync } from 'node:fs';
-import { installAlone, TESTED_AGENTS } from './support/agents.ts';
+import { join } from 'node:path';
+import { installAlone } from './support/agents.ts';
+import {
+  DENIED_COMMAND,
+  HOOK_LOG,
+  LIVED_IN_AGENTS,
+  PROJECT_INSTRUCTIONS,
+  USER_INSTRUCTIONS,
+} from './support/lived-in-agents.ts';
 import { PIXEL_PNG } from './support/samples.ts';
-import { gate, say, think } from './support/steps.ts';
+import { fail, gate, say, think } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
-for (const agent of TESTED_AGENTS) {
+const FAILURES = [
+  { status: 401, message: 'Incorrect API key provided.', title: 'Not signed in' },
+  { status: 429, message: 'Too many requests.', title: 'Rate limit reached' },
+  { status: 500, message: 'Internal server error.', title: 'The model’s service failed' },
+];
+
+for (const agent of LIVED_IN_AGENTS) {
   test.describe(agent.name, () => {
     test.beforeEach(({ scratch }) => installAlone(agent, scratch));
 
@@ -126,6 +141,96 @@ for (const agent of TESTED_AGENTS) {
       await expect(parley.button('Sign in')).toBeVisible();
       await expect(parley.spinners).toHaveCount(0);
       expect(model.requests).toEqual([]);
+    });
+
+    test('keeps the user’s instructions, rules, hooks and MCP server', async ({ parley, model, scratch }) => {
+      model.reply([agent.drawChart('Sales')], [agent.run(DENIED_COMMAND)], [say('That is all.')]);
+      await parley.open();
+      await parley.send('Draw Sales');
+      await expect(parley.request).toContainText('draw_chart');
+      await parley.button('Allow').click();
+      await expect(parley.transcript).toContainText('That is all.');
+      await expect(parley.status).toContainText('Ready');
+      await expect(parley.status).not.toContainText('unknown line');
+
+      const sent = JSON.stringify(model.requests.at(-1).body);
+      const expected = [USER_INSTRUCTIONS, PROJECT_INSTRUCTIONS, 'Drew Sales.'];
+      expect(expected.filter((text) => !sent.includes(text))).toEqual([]);
+      expect(existsSync(scratch.path('forbidden'))).toBe(false);
+      if (agent.hasHooks) expect(readFileSync(join(scratch.home, HOOK_LOG), 'utf8')).toContain('Sales');
+    });
+
+    for (const { status, message, title } of FAILURES) {
+      test(`names a ${status}, shows any retry as one, and goes on`, async ({ parley, model, scratch }) => {
+        agent.shortenRetries?.(scratch, model);
+        await parley.open();
+        if (agent.retries.includes(status)) {
+          const recovery = gate();
+          model.reply([fail(status, message)], [recovery, say('Recovered.')]);
+          await parley.send('first');
+          await expect(parley.status).toContainText('Retrying');
+          recovery.open();
+          await expect(parley.words).toHaveText(['first', 'Recovered.']);
+          await expect(parley.status).toContainText('Ready');
+          await expect(parley.page.getByText('Retrying')).toHaveCount(0);
+          await expect(parley.button(/^Thought/)).toHaveCount(0);
+        }
+
+        // Gemini CLI would try for minutes, unless it is told to wait for longer than it will.
+        model.script = () => [fail(status, `${message} Please retry in 600s.`)];
+        await parley.send('second');
+        await expect(parley.alert).toContainText(title);
+        await expect(parley.spinners).toHaveCount(0);
+
+        model.script = () => [say('Back again.')];
+        await parley.converse('third', 'Back again.');
+        await expect(parley.alert).toHaveCount(0);
+      });
+    }
+
+    if (!agent.delegate) return;
+    test('Stop ends a subagent that is waiting for its model', async ({ parley, model, scratch }) => {
+      const later = gate();
+      const delegation = agent.delegate('Survey the tests');
+      const steps = [[later, agent.read(scratch.path('README.md'))]];
+      model.script = ({ userTexts }) =>
+        (userTexts.includes('Delegate') ? delegation : steps).shift() ?? [say('Still here.')];
+      await parley.open();
+      await parley.send('Delegate');
+      await expect.poll(() => [...delegation, ...steps]).toEqual([]);
+      await expect(parley.button(/Delegating/)).toBeVisible();
+      await parley.button('Stop').click();
+      await expect(parley.button(/Delegat.* · stopped/)).toBeVisible();
+      await expect(parley.button('Stop')).toBeHidden();
+      const asked = model.requests.length;
+      later.open();
+      await parley.converse('Hello?', 'Still here.');
+      // A subagent that lived on would have sent its model the file.
+      expect(model.requests.slice(asked).map(({ prompt }) => prompt)).toEqual(['Hello?']);
+    });
+
+    if (!agent.reportsSubagentSteps) return;
+    test('shows a subagent’s steps, and Stop ends its command', async ({ parley, model }) => {
+      const steps = [[agent.run('touch surveyed')], [agent.run('touch begun; tail -f README.md')]];
+      const delegation = agent.delegate('Survey the tests');
+      model.script = ({ userTexts }) =>
+        (userTexts.includes('Delegate') ? delegation : steps).shift() ?? [say('Still here.')];
+      await parley.open();
+      await parley.send('Delegate');
+      for (const command of ['touch surveyed', 'touch begun']) {
+        await expect(parley.request).toContainText(command);
+        await parley.button('Allow').click();
+      }
+      await expect.poll(() => parley.agentProcesses(/^tail -f/)).toHaveLength(1);
+      await parley.button(/^Delegating survey/i).click();
+      await expect(parley.button(/^Ran touch surveyed/)).toBeVisible();
+
+      const before = await parley.agentPIDs();
+      await parley.button('Stop').click();
+      await expect.poll(() => parley.agentProcesses(/^tail -f/)).toEqual([]);
+      await expect(parley.spinners).toHaveCount(0);
+      await parley.converse('Hello?', 'Still here.');
+      expect(await parley.agentPIDs()).toEqual(before);
     });
   });
 }
