@@ -49,7 +49,6 @@ for (const when of ['before', 'during'])
       writeUserFile(scratch, 'settings.json', '{"permissions":{"deny":["Read(./.env)",]}}');
     const read = [callTool('Read', { file_path: scratch.path('.env') })];
     scratch.write('.env', 'SECRET=heliotrope\n');
-    writeUserFile(scratch, 'settings.json', { permissions: { deny: ['Read(./.env)'] } });
     if (when === 'before') breakSettings();
     await parley.open();
     if (when === 'during') {
