@@ -61,3 +61,14 @@ test('a hand-off from Plan only stays in Plan only', async ({ parley, model }) =
   await expect(parley.option('Permissions')).toHaveValue('plan');
   expect(model.requests.at(-1).includes('Do not change any file')).toBe(true);
 });
+
+test('a brief has the summary of a compaction', async ({ parley, model }) => {
+  await parley.open();
+  await parley.converse('Begin the migration', 'OK.');
+  model.reply([say('<summary>The zebra column is half added.</summary>')]);
+  await parley.converse('/compact ', 'ompacted');
+  await parley.chooseFromMenu('handOff');
+  await expect(parley.page.getByRole('textbox', { name: 'Brief' })).toHaveValue(
+    /earlier work\n\nThe zebra column is half added\.\n\n##/,
+  );
+});

@@ -38,7 +38,7 @@ test('a turn that ends with a dev server up is finished: it notifies, allows Rev
   await expect.poll(() => parley.app.evaluate(() => globalThis.notified)).toBe('Finished');
   await parley.page.keyboard.press('ControlOrMeta+j');
   await expect(parley.status).toContainText('Ready · 1 background task running');
-  await expect(parley.status.locator(parley.spinners)).toHaveCount(0);
+  await expect(parley.spinners).toHaveCount(0);
 
   scratch.write('README.md', 'changed\n');
   await parley.button('Show or hide changes').click();

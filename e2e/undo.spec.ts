@@ -117,6 +117,7 @@ test('the dialog keeps an only copy, names what is gone, and ticks a rename as o
     '.gitignore',
     'README.md',
     'data/table',
+    'local.conf',
     'src/hello.js',
   ]);
 });

@@ -164,3 +164,29 @@ for (const mistake of [
     await parley.send('Go');
     await expect(parley.alert).toContainText('config.toml');
   });
+
+test('an allowed command reaches the network in Ask first, as its request says, and in no other mode', async ({
+  parley,
+  model,
+  scratch,
+}) => {
+  const connect = (name) =>
+    codex.run(`bash -c 'exec 3<>/dev/tcp/127.0.0.1/${new URL(model.url).port} && touch ${name}'`);
+  await parley.open();
+  expect(await attempt(parley, model, connect('asked'))).toContain('It can use the network.');
+  await chooseMode(parley, 'sandboxed');
+  await attempt(parley, model, connect('sandboxed'));
+  await chooseMode(parley, 'default');
+  await attempt(parley, model, codex.run('touch other'));
+  await parley.restart();
+  await chooseMode(parley, 'sandboxed');
+  await attempt(parley, model, connect('resumed'));
+
+  configure(scratch, 'sandbox_workspace_write.network_access = false');
+  await parley.restart();
+  await chooseMode(parley, 'default');
+  await attempt(parley, model, connect('forbidden'));
+  expect(
+    ['asked', 'sandboxed', 'resumed', 'forbidden'].filter((name) => existsSync(scratch.path(name))),
+  ).toEqual(['asked']);
+});

@@ -87,7 +87,6 @@ export class Launcher {
     const given = {
       ...(await this.#options(summary, head, head.sessionInit?.forkFrom !== undefined)),
       knownTurns,
-      knownPrompts: knownTurns?.flatMap(({ prompts }) => prompts.slice(0, 1)) ?? null,
     };
     const installed = await this.#locate(agent);
     const machine: Machine = {
@@ -205,7 +204,6 @@ export class Launcher {
       permissionMode: ownMode ?? (settings.permissionMode || null),
       secret: randomUUID(),
       spentUSD: sessionResult?.totalCostUSD ?? costUSD,
-      knownPrompts: null,
       knownTurns: null,
       findings: null,
     };

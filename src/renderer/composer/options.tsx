@@ -35,7 +35,12 @@ export function cycleMode(chat: OpenChat): void {
 /** The mode, model and effort. Each shows what the agent has confirmed, not what was asked of it. */
 export function Options(): ReactNode {
   const chat = useChat();
-  const { modelChoice, model, effort = '' } = useChatState(({ configuration }) => configuration);
+  const {
+    modelChoice,
+    model,
+    effort = '',
+    defaultEffort,
+  } = useChatState(({ configuration }) => configuration);
   const models = useChatState((state) => state.models);
   const preferredModel = useWorkspace(({ settings }) => settings.agents)[
     chat.store.getState().agentKind
@@ -80,7 +85,10 @@ export function Options(): ReactNode {
           id={CONTROL_IDS.effort}
           label="Effort"
           option="effort"
-          choices={[{ id: '', label: 'Default effort' }, ...efforts]}
+          choices={[
+            { id: '', label: defaultEffort ? `Default effort (${defaultEffort})` : 'Default effort' },
+            ...efforts,
+          ]}
           value={effort}
         />
       )}

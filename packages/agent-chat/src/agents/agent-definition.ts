@@ -63,8 +63,6 @@ export interface LaunchOptions {
   readonly secret: string;
   /** The running total that the resumed session last gave. */
   readonly spentUSD: number | null;
-  /** Set when the session has gone on elsewhere: the start of each prompt that the chat has. The agent adds the later turns. */
-  readonly knownPrompts: readonly string[] | null;
   /** Set when the session has gone on elsewhere. The agent adds the turns that came after these. */
   readonly knownTurns: readonly KnownTurn[] | null;
   readonly findings: JSONValue;
@@ -82,7 +80,6 @@ export const FRESH_LAUNCH: LaunchOptions = {
   permissionMode: null,
   secret: '',
   spentUSD: null,
-  knownPrompts: null,
   knownTurns: null,
   findings: null,
 };

@@ -104,6 +104,11 @@ function responseTo({ request, input, grant }: Asked, decision: ApprovalDecision
     case 'answer':
       return { behavior: 'allow', updatedInput: { ...input, answers: decision.answers } };
     case 'deny':
-      return { behavior: 'deny', message: decision.reason.trim() || 'The user denied this.' };
+      return {
+        behavior: 'deny',
+        message:
+          decision.reason.trim() ||
+          (request.detail.type === 'questions' ? 'The user skipped the question.' : 'The user denied this.'),
+      };
   }
 }

@@ -6,6 +6,7 @@ import { RecentIDs } from '../../session/recent-ids.ts';
 import { declinedNotice, jsonLineListener } from '../common/json-lines.ts';
 import { PendingApprovals } from '../common/pending-approvals.ts';
 import { askUser, PermissionRequest } from './approvals.ts';
+import { compactSummaryIn } from './compact-summary.ts';
 import { ControlChannel } from './control-channel.ts';
 import type { Output } from '../common/output.ts';
 import { droppedMediaNotice, Notices } from './notices.ts';
@@ -141,6 +142,8 @@ export class ClaudeProtocol {
   /** Text in a `user` line is an echo or the CLI's own, never news from the user. */
   #toolResults(line: LineOf<'user'>): boolean {
     const { content } = line.message;
+    const summary = line.parent_tool_use_id ? null : compactSummaryIn(content);
+    if (summary) this.#emit(summary);
     let isUnderstood = true;
     for (const block of typeof content === 'string' ? [] : content) {
       if (block.type !== 'tool_result') continue;

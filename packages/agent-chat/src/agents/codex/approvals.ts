@@ -12,6 +12,7 @@ export interface Situation {
   readonly isPlan: boolean;
   /** An accepted command stays in the sandbox, unless the model asked for more. */
   readonly isConfined: boolean;
+  readonly opensNetwork: boolean;
   readonly permissions: Permissions;
 }
 
@@ -57,7 +58,8 @@ function commandAsking(
   // No field says so. A reason that is no rule's is the model's justification for leaving.
   const asksToLeave = rawCalls.hasAskedToLeaveSandbox || (Boolean(reason) && !isByRule);
   const leavesSandbox = !host && !additionalPermissions && (asksToLeave || !situation.isConfined);
-  const isOffline = situation.isConfined && situation.permissions.sandbox.networkAccess !== true;
+  const isOffline =
+    situation.isConfined && !situation.opensNetwork && situation.permissions.sandbox.networkAccess !== true;
   return {
     itemID: itemId,
     toolName: command ? 'Shell' : 'the network',
@@ -69,6 +71,7 @@ function commandAsking(
       cwd && cwd !== situation.folder && `It runs in ${cwd}.`,
       host && `It reaches ${host}.`,
       additionalPermissions && `It gets this access: ${JSON.stringify(additionalPermissions)}`,
+      situation.opensNetwork && !leavesSandbox && 'It can use the network.',
       leavesSandbox &&
         isOffline &&
         'It cannot reach the network in this mode. For that, choose “Work in the sandbox”.',

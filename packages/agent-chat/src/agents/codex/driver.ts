@@ -57,6 +57,7 @@ export class CodexDriver implements Driver {
         extraFolders: this.#options.extraFolders ?? [],
         isPlan: this.#mode === PLAN_MODE,
         isConfined: this.#isConfined,
+        opensNetwork: this.#isConfined && this.#permissions.opensNetwork('default'),
         permissions: this.#permissions,
       }),
     );

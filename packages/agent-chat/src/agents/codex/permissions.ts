@@ -44,6 +44,7 @@ export class Permissions {
   readonly #profile: string | null;
   readonly #sandboxMode: 'read-only' | 'workspace-write';
   readonly #readOnlyRules: Record<string, unknown>;
+  readonly #hasOwnSandbox: boolean;
 
   constructor({ config, origins }: CallResult<'config/read'>, folder: string) {
     const { default_permissions: profile = null, permissions, projects = {} } = UnlistedConfig.parse(config);
@@ -64,6 +65,8 @@ export class Permissions {
     const sources = Object.entries(origins).flatMap(([key, { name }]) =>
       /^(approval_policy|sandbox_mode|default_permissions)\b/.test(key) ? name.type : [],
     );
+    this.#hasOwnSandbox =
+      !hasNoSandbox && (sources.length > 0 || 'sandbox_workspace_write.network_access' in origins);
     const isChosen = sources.length > 0 && !sources.includes('project');
     this.defaultMode =
       isChosen && !hasNoSandbox && policy !== 'never' && policy !== 'untrusted' ? SANDBOXED_MODE : 'default';
@@ -71,6 +74,14 @@ export class Permissions {
 
   isConfined(mode: string): boolean {
     return mode !== SANDBOXED_MODE;
+  }
+
+  /**
+   * A confined thread stays offline even for a command that the user lets out of the sandbox. So where they have set up
+   * no sandbox of their own, Ask first has the network, and each request says so.
+   */
+  opensNetwork(mode: string): boolean {
+    return this.isConfined(mode) && mode !== PLAN_MODE && !this.#hasOwnSandbox;
   }
 
   /** Names the user's sandbox every time, since a resumed thread would otherwise keep its last turn's. */
@@ -107,7 +118,11 @@ export class Permissions {
         : {
             sandboxPolicy:
               sandbox.type === 'workspaceWrite'
-                ? { ...sandbox, writableRoots: [...sandbox.writableRoots, ...extraFolders] }
+                ? {
+                    ...sandbox,
+                    networkAccess: this.opensNetwork(mode) || sandbox.networkAccess,
+                    writableRoots: [...sandbox.writableRoots, ...extraFolders],
+                  }
                 : sandbox,
           }),
     };

@@ -4,6 +4,7 @@ import type { TranscriptHost, TranscriptReader, TranscriptSummary } from '../../
 import { SYNTHETIC_MODEL } from '../replies.ts';
 import { taskEnding } from '../tasks.ts';
 import type { TrackedCall } from '../tools/tool-calls.ts';
+import { compactSummaryIn } from '../compact-summary.ts';
 import { SUBAGENT_PREFIX } from './paths.ts';
 import { InternalRow, Row, type LinkedRow, type RowOf } from './row.ts';
 import { SavedTurns } from './saved-turns.ts';
@@ -128,10 +129,12 @@ export class SessionReader implements TranscriptReader {
     if (row.type === 'assistant') {
       this.#state.isConversation ||= row.message.model !== SYNTHETIC_MODEL;
       turns.reply(row, undefined);
+    } else if (row.type === 'user' && row.isCompactSummary) {
+      const summary = compactSummaryIn(row.message.content);
+      if (summary && this.#state.turn) turns.emit(summary, turns.open(row.uuid).id);
     } else if (row.type === 'user') {
       if (this.#results(row) && this.#state.turn) this.#state.turn.lastAt = this.#state.at;
-      else if (!row.isMeta && !row.isCompactSummary)
-        this.#words(row.uuid, row.message.content, row.origin, after);
+      else if (!row.isMeta) this.#words(row.uuid, row.message.content, row.origin, after);
     } else if (row.type === 'attachment') {
       if (row.attachment) this.#words(row.uuid, row.attachment.prompt, row.attachment.origin, null);
     } else if (row.type === 'system' && row.subtype === 'local_command') {

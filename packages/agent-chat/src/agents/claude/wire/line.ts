@@ -39,6 +39,7 @@ export const Line = z.discriminatedUnion('type', [
     local_command_outcome: optional(z.object({ kind: z.string() })),
   }),
   line('user', {
+    ...parent,
     message: z.object({ content: z.union([z.string(), z.array(UserBlock)]) }),
     hook_feedback: optional(z.object({})),
     tool_use_result: z.unknown().optional(),
