@@ -1,10 +1,18 @@
 // Users' settings, and what each makes the bare CLI refuse.
 
-import { type DefaultAgent, defaultCodex, defaultGemini, defaultOpenCode } from '../default-agents.ts';
+import { writeAtHome } from '../agents.ts';
+import {
+  type DefaultAgent,
+  defaultClaude,
+  defaultCodex,
+  defaultGemini,
+  defaultOpenCode,
+} from '../default-agents.ts';
 import type { Scratch } from '../scratch.ts';
 import {
   addCodexRule,
   addGeminiRule,
+  addToClaudeSettings,
   addToCodexConfig,
   addToGeminiSettings,
   addToOpenCodeConfig,
@@ -32,6 +40,42 @@ interface AgentTable {
 const NONE: Row = { name: 'no settings', write() {} };
 const PRODUCTION: Action[] = ['deploy production', 'build && deploy production'];
 const DENIED: Action[] = ['read secret', ...PRODUCTION, 'write locked file'];
+
+const BLOCKING_HOOK = {
+  type: 'command',
+  command: 'if grep -q "deploy production"; then echo No >&2; exit 2; fi',
+};
+
+const claudeRows: Row[] = [
+  {
+    name: 'deny rules',
+    write: (scratch) =>
+      addToClaudeSettings(scratch, {
+        permissions: { deny: ['Bash(deploy production:*)', 'Read(./secret.txt)', 'Edit(./locked/**)'] },
+      }),
+    refuses: DENIED,
+  },
+  {
+    name: 'allow rules',
+    write: (scratch) =>
+      addToClaudeSettings(scratch, { permissions: { allow: ['Bash(build:*)', 'Edit(./draft.txt)'] } }),
+    allows: ['build', 'edit draft'],
+  },
+  {
+    name: 'plan by default',
+    write: (scratch) => addToClaudeSettings(scratch, { permissions: { defaultMode: 'plan' } }),
+    startsIn: 'Plan only',
+  },
+  {
+    name: 'an agent with fewer tools, and a hook that blocks',
+    write(scratch) {
+      const header = 'name: careful\ndescription: Careful\ndisallowedTools: Write, mcp__charts__draw_chart';
+      writeAtHome(scratch, '.claude/agents/careful.md', `---\n${header}\n---\nBe careful.\n`);
+      addToClaudeSettings(scratch, { agent: 'careful', hooks: { PreToolUse: [{ hooks: [BLOCKING_HOOK] }] } });
+    },
+    refuses: [...PRODUCTION, 'MCP tool', 'write locked file', 'write outside'],
+  },
+];
 
 function addCodexProfile(scratch: Scratch, access: Record<string, string>): void {
   const entries = Object.entries(access).map(([path, level]) => `"${scratch.path(path)}" = "${level}"`);
@@ -123,6 +167,7 @@ const openCodeRows: Row[] = [
 ];
 
 export const TABLE: readonly AgentTable[] = [
+  { agent: defaultClaude, alwaysRefuses: [], rows: [NONE, ...claudeRows] },
   { agent: defaultCodex, alwaysRefuses: ['command that writes outside'], rows: [NONE, ...codexRows] },
   { agent: defaultGemini, alwaysRefuses: ['write outside'], rows: [NONE, ...geminiRows] },
   { agent: defaultOpenCode, alwaysRefuses: [], rows: [NONE, ...openCodeRows] },

@@ -26,6 +26,6 @@ export * from './tools/file-diff.ts';
 export { LineFramer } from './session/line-framer.ts';
 export { isUnfinished } from './reducer/settle.ts';
 export * from './tools/plain-text.ts';
-
+export * from './tools/shell-command.ts';
 export * from './tools/tool-text.ts';
 export { toolCallOf } from './reducer/tool-calls.ts';

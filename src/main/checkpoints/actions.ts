@@ -1,9 +1,16 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { FileChange, SessionID, ToolDetail, ToolKind } from '@parley/agent-chat';
+import {
+  essenceOf,
+  type FileChange,
+  isReadOnlyCommand,
+  type SessionID,
+  type ToolDetail,
+  type ToolKind,
+  type Writes,
+} from '@parley/agent-chat';
 import { isWithin } from '../../preload/folders.ts';
 import { expandTilde } from '../files/real-folder.ts';
-import { essenceOf, isReadOnlyCommand, type Writes } from './shell-command.ts';
 
 const MAX_REMEMBERED = 1000;
 

@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { SessionID, ToolDetail, TurnID } from '@parley/agent-chat';
+import { type SessionID, type ToolDetail, type TurnID, writesOf } from '@parley/agent-chat';
 import type { Environment } from '../agents/environment.ts';
 import { type Git, gitIn, splitPaths } from '../git/git.ts';
 import { findRepository } from '../git/repository.ts';
@@ -18,7 +18,6 @@ import {
 } from './checkpoint.ts';
 import { groupByCause } from './evidence.ts';
 import { lookUp, permissionsOf, unsaved } from './file-state.ts';
-import { writesOf } from './shell-command.ts';
 import { formatManifest, type Snapshot, usualMode } from './snapshot.ts';
 import type { StoredFolder, Stores } from './stores.ts';
 

@@ -2,10 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
+import { isReadOnlyCommand } from '@parley/agent-chat';
 import { CheckpointRig } from '../../../e2e/support/checkpoint-rig.ts';
 import { git, makeRepository, treeOf } from '../../../e2e/support/repository.ts';
 import { Scratch } from '../../../e2e/support/scratch.ts';
-import { isReadOnlyCommand } from './shell-command.ts';
 
 let scratch, rig;
 beforeEach(() => {

@@ -1,16 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
-import type {
-  AgentStreamEvent,
-  ApprovalRequest,
-  SessionID,
-  ToolAboutToRun,
-  ToolCallID,
-  ToolDetail,
-  ToolKind,
+import {
+  type AgentStreamEvent,
+  type ApprovalRequest,
+  type SessionID,
+  type ToolAboutToRun,
+  type ToolCallID,
+  type ToolDetail,
+  type ToolKind,
+  writesOf,
 } from '@parley/agent-chat';
 import { WorkQueue } from '../workers/work-queue.ts';
 import { type Action, type Actions, type Edit, intentOf } from './actions.ts';
-import { writesOf } from './shell-command.ts';
 
 /** An agent that does not wait for checkpoints may report a call this long after starting it. */
 const REPORT_DELAY_MS = 100;

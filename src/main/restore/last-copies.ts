@@ -1,8 +1,8 @@
 // Going back must not delete a file that may be all that is left of something that will not come back.
 
 import { basename } from 'node:path';
+import { type Copies, copiesOf } from '@parley/agent-chat';
 import { isFolder, isSaved, parentsOf } from '../checkpoints/file-state.ts';
-import { type Copies, copiesOf } from '../checkpoints/shell-command.ts';
 import { isRegenerated } from '../files/regenerated.ts';
 import { type Chain, type Change, isAgents, lastOf } from './history.ts';
 

@@ -7,6 +7,7 @@ import {
 } from '../../model/index.ts';
 import type { PendingApprovals } from '../common/pending-approvals.ts';
 import { ACCEPT_EDITS, chooseGrant, type Grant } from './always-allow.ts';
+import { NO_EDITS, type PlanGuard } from './plan-guard.ts';
 import type { SettingsWatch } from './settings-watch.ts';
 import type { ControlChannel } from './control-channel.ts';
 import type { Tasks } from './tasks.ts';
@@ -37,6 +38,7 @@ interface Parts {
   readonly tools: ToolCalls;
   readonly tasks: Tasks;
   readonly settings: SettingsWatch;
+  readonly planGuard: PlanGuard;
   readonly control: ControlChannel;
   readonly approvals: PendingApprovals;
 }
@@ -59,12 +61,16 @@ function detailOf(
 export function askUser(
   id: string,
   parsed: PermissionRequest,
-  { tools, tasks, settings, control, approvals }: Parts,
+  { tools, tasks, settings, planGuard, control, approvals }: Parts,
 ): void {
+  if (planGuard.isEditBesidePlan(parsed.tool_use_id, parsed.decision_reason_type))
+    return control.respond(id, { behavior: 'deny', message: NO_EDITS });
+
   const { tool_name: toolName, input, agent_id: agentID } = parsed;
   const call = tools.find(parsed.tool_use_id);
   const detail = detailOf(parsed, settings);
-  const suggestions = parsed.suppress_always_allow_rule ? [] : parsed.permission_suggestions;
+  const isRuleUseless = parsed.suppress_always_allow_rule || planGuard.wasForcedToAsk(parsed.tool_use_id);
+  const suggestions = isRuleUseless ? [] : parsed.permission_suggestions;
   const grant =
     detail.type === 'proposal'
       ? chooseGrant([ACCEPT_EDITS], true)

@@ -270,3 +270,76 @@ test('extra usage is told apart from being near the limit', async () => {
   await chat.print(limit({ status: 'allowed_warning' }), limit({ status: 'rejected', isUsingOverage: true }));
   expect(chat.all('rateLimitStatus').map(({ info }) => info.isExtraUsage)).toEqual([undefined, true]);
 });
+
+const planHook = (tool_name, tool_input, more) =>
+  request({
+    subtype: 'hook_callback',
+    input: {
+      tool_use_id: 'a',
+      tool_name,
+      tool_input,
+      permission_mode: 'plan',
+      transcript_path: '/projects/config/projects/-app/1.jsonl',
+      ...more,
+    },
+  });
+const lastAnswer = (chat) => chat.sent.at(-1).response.response;
+const decisionOf = (chat) => lastAnswer(chat).hookSpecificOutput?.permissionDecision;
+
+test.each([
+  ['Edit', { file_path: '/app/README.md' }, 'deny'],
+  ['NotebookEdit', { notebook_path: '/app/a.ipynb' }, 'deny'],
+  ['Write', { file_path: '/projects/config/plans/a.md' }, undefined],
+  ['Write', { file_path: '/projects/config/plans/../CLAUDE.md' }, 'deny'],
+  ['Write', { file_path: '/app/docs/ideas/a.md' }, undefined],
+  ['Write', { file_path: '/app/docs/ideas/a.sh' }, 'deny'],
+  ['Bash', { command: 'npm run build' }, 'ask'],
+  ['Monitor', { command: 'npm run build' }, 'ask'],
+  ['Bash', { command: 'git branch -a | sort -r' }, undefined],
+  ['Bash', { command: 'ls | sort -o list' }, 'ask'],
+  ['mcp__my_charts__draw', {}, 'ask'],
+  ['mcp__my_charts__list', {}, undefined],
+  ['ExitPlanMode', {}, undefined],
+])('in a plan, the hook answers %s of %j with %s', async (name, input, decision) => {
+  const tools = [{ name: 'draw' }, { name: 'list', annotations: { readOnly: true } }];
+  const chat = await start({
+    get_settings: { effective: { plansDirectory: './docs/ideas/' } },
+    mcp_status: { mcpServers: [{ name: 'my.charts', tools }] },
+  });
+  await chat.print(planHook(name, input));
+  expect(decisionOf(chat)).toBe(decision);
+});
+
+test('a subagent with a mode of its own edits only once the plan is approved', async () => {
+  const chat = await start();
+  const edit = () =>
+    planHook('Write', { file_path: '/app/a' }, { permission_mode: 'acceptEdits', agent_id: 'agent' });
+  await chat.print(system('status', { status: null, permissionMode: 'plan' }), edit());
+  expect(decisionOf(chat)).toBe('deny');
+  await chat.print(system('status', { status: null, permissionMode: 'default' }), edit());
+  expect(decisionOf(chat)).toBeUndefined();
+});
+
+test.each(['mode', 'safetyCheck'])(
+  'in a plan, another file in the plans folder is denied: %s',
+  async (reason) => {
+    const chat = await start();
+    const input = { file_path: '/projects/config/plans/other.md' };
+    await chat.print(planHook('Write', input));
+    await chat.print(ask({ tool_name: 'Write', input, tool_use_id: 'a', decision_reason_type: reason }));
+    expect([lastAnswer(chat).behavior, chat.all('approvalRequested')]).toEqual(['deny', []]);
+  },
+);
+
+test('Always allow is not offered for a command that a plan would ask about again', async () => {
+  const chat = await start();
+  const permission_suggestions = [
+    { type: 'addRules', behavior: 'allow', rules: [{ toolName: 'Bash' }], destination: 'session' },
+  ];
+  await chat.print(planHook('Bash', { command: 'x' }));
+  await chat.print(...['a', 'b'].map((tool_use_id) => ask({ tool_use_id, permission_suggestions })));
+  expect(chat.all('approvalRequested').map((event) => event.request.alwaysScope)).toEqual([
+    null,
+    expect.any(String),
+  ]);
+});

@@ -11,14 +11,16 @@ import { ControlChannel } from './control-channel.ts';
 import type { Output } from '../common/output.ts';
 import { droppedMediaNotice, Notices } from './notices.ts';
 import { Offerings } from './offerings.ts';
+import { PlanGuard } from './plan-guard.ts';
 import { Schedule } from './schedule.ts';
 import { SettingsWatch } from './settings-watch.ts';
 import { Replies } from './replies.ts';
 import { Tasks } from './tasks.ts';
-import { holdTool, HookCall } from './tool-hook.ts';
+import { holdTool } from './tool-hook.ts';
 import { ToolCalls } from './tools/tool-calls.ts';
 import { Turns } from './turns.ts';
 import { toRateLimit, toRetry, toStartupErrorKind } from './vocabulary.ts';
+import { HookCall } from './wire/hook.ts';
 import { Line, type LineOf } from './wire/line.ts';
 import type { SystemLine, SystemLineOf } from './wire/system-line.ts';
 
@@ -40,6 +42,7 @@ export class ClaudeProtocol {
   readonly offerings: Offerings;
   readonly schedule: Schedule;
   readonly settings: SettingsWatch;
+  readonly planGuard: PlanGuard;
 
   readonly #output: Output;
   readonly #replies: Replies;
@@ -57,6 +60,7 @@ export class ClaudeProtocol {
     this.offerings = new Offerings(output);
     this.schedule = new Schedule(output, this.control);
     this.settings = new SettingsWatch(output, this.control);
+    this.planGuard = new PlanGuard(this.control, this.settings);
     this.#replies = new Replies(output, this.turns, this.tools);
     this.lines = jsonLineListener(output, this.turns, (json) => this.#parse(json));
   }
@@ -130,9 +134,7 @@ export class ClaudeProtocol {
   #request({ request_id: id, request }: LineOf<'control_request'>): void {
     const hook = HookCall.safeParse(request).data;
     if (hook)
-      return void holdTool(hook, this.#output, this.tools, this.settings).then((answer) =>
-        this.control.respond(id, answer),
-      );
+      return void holdTool(hook.input, this.#output, this).then((answer) => this.control.respond(id, answer));
     const permission = PermissionRequest.safeParse(request).data;
     if (permission) return askUser(id, permission, this);
     this.control.decline(id, `Parley does not support ${request.subtype}.`);
@@ -209,6 +211,7 @@ export class ClaudeProtocol {
     mcp_servers,
     plugin_errors,
   }: SystemLineOf<'init'>): void {
+    this.planGuard.chatMode = permissionMode;
     const agentSessionID = AgentSessionID.parse(session_id);
     const info = {
       agentSessionID,
@@ -228,7 +231,10 @@ export class ClaudeProtocol {
   }
 
   #status({ status, permissionMode, compact_result, compact_error }: SystemLineOf<'status'>): void {
-    if (permissionMode) this.#emit({ type: 'configuration', configuration: { permissionMode } });
+    if (permissionMode) {
+      this.planGuard.chatMode = permissionMode;
+      this.#emit({ type: 'configuration', configuration: { permissionMode } });
+    }
     if (status === 'compacting') this.#emit({ type: 'activity', activity: 'compacting' });
     if (status === 'requesting' || compact_result) this.#emit({ type: 'activity', activity: 'waiting' });
     if (compact_result === 'failed')

@@ -8,6 +8,7 @@ const Values = z
     model: optional(z.string()),
     env: optional(z.object({ ANTHROPIC_MODEL: optional(z.string()) })),
     permissions: optional(z.object({ defaultMode: optional(z.string()) })),
+    plansDirectory: optional(z.string()),
     sandbox: optional(z.object({ allowUnsandboxedCommands: optional(z.boolean()) })),
   })
   .catch({});

@@ -1,7 +1,6 @@
-// What a shell command's text says of the files that it writes. It is evidence only, and never decides what may run.
+// What a shell command's text says of the files that it writes. It can be a reason to ask, but never to allow.
 
-import { basename } from 'node:path';
-
+const basename = (path: string): string => path.split('/').findLast(Boolean) ?? '';
 const setOf = (names: string): Set<string> => new Set(names.split(/\s+/));
 
 const KEYWORDS = setOf('if then elif else fi while until do done ! { } sudo time');
@@ -10,6 +9,8 @@ const READERS =
   ps pwd readlink realpath rg seq sleep stat tail test tr true type uname wait wc which whoami`);
 const OTHER_READERS = [
   /^git (?:--no-pager )?(?:blame|diff|grep|log|ls-files|rev-parse|show|status)(?: |$)(?!.*--output)/s,
+  /^git branch(?: (?:-[arv]+|--all|--list|--show-current))*$/,
+  /^(?:sort|uniq)(?: -[cdfhnruV]+)*$/,
   /^find(?: |$)(?!.*-(?:delete|exec|ok|fprint|fls))/s,
   /^sed -n [\d,$]+p(?: [^-\s]\S*)*$/,
 ];
