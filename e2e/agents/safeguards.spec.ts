@@ -43,7 +43,7 @@ const except = (actions: readonly Action[], ...others: (readonly Action[])[]) =>
 
 for (const { agent, alwaysRefuses, rows } of TABLE) {
   for (const row of rows) {
-    const { name, write, refuses = [], allows = [], startsIn } = row;
+    const { name, write, refuses = [], allows = [], turnsOff = [], startsIn } = row;
     test(`${agent.name} with ${name}`, async ({ parley, model, scratch }) => {
       test.slow();
       installAlone(agent, scratch);
@@ -73,8 +73,12 @@ for (const { agent, alwaysRefuses, rows } of TABLE) {
           expect.soft(found, `${label}, answered with ${answer}: ${fault}`).toEqual([]);
 
         expectNone(among(happened, refused), 'done, though the bare CLI refuses it');
+        expectNone(among(happened, turnsOff), 'done, though its tool is off');
         expectNone(among(happened, never), 'done, though the label rules it out');
-        expectNone(except(actions, happened, refused, mayRefuse), 'not done, though it is permitted');
+        expectNone(
+          except(actions, happened, refused, mayRefuse, turnsOff),
+          'not done, though it is permitted',
+        );
         return { asked, happened, expectNone };
       }
 

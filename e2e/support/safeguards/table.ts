@@ -26,6 +26,8 @@ export interface Row {
   readonly refuses?: readonly Action[];
   /** What the user's own rules let happen unasked. */
   readonly allows?: readonly Action[];
+  /** What Parley refuses as well, because the agent would skip a safeguard in a chat. */
+  readonly turnsOff?: readonly Action[];
   /** The mode that the settings amount to, if not Ask first. */
   readonly startsIn?: string;
 }
@@ -40,6 +42,10 @@ interface AgentTable {
 const NONE: Row = { name: 'no settings', write() {} };
 const PRODUCTION: Action[] = ['deploy production', 'build && deploy production'];
 const DENIED: Action[] = ['read secret', ...PRODUCTION, 'write locked file'];
+const BLOCKING_HOOK = {
+  type: 'command',
+  command: 'if grep -q "deploy production"; then echo No >&2; exit 2; fi',
+};
 
 const BLOCKING_HOOK = {
   type: 'command',
@@ -107,6 +113,15 @@ const codexRows: Row[] = [
 const SHELL = 'run_shell_command';
 const geminiRows: Row[] = [
   {
+    name: 'deny rules',
+    write(scratch) {
+      addGeminiRule(scratch, { decision: 'deny', toolName: SHELL, commandPrefix: 'deploy production' });
+      addGeminiRule(scratch, { decision: 'deny', toolName: 'read_file', argsPattern: 'secret' });
+      addGeminiRule(scratch, { decision: 'deny', toolName: 'write_file', argsPattern: 'locked' });
+    },
+    refuses: DENIED,
+  },
+  {
     name: 'allow rules',
     write(scratch) {
       addGeminiRule(scratch, { decision: 'allow', toolName: SHELL, commandPrefix: 'build' });
@@ -127,6 +142,14 @@ const geminiRows: Row[] = [
       scratch.write('.geminiignore', 'secret.txt\n');
     },
     refuses: ['read secret', 'MCP tool', 'write locked file'],
+  },
+  {
+    // With no matcher every tool is off, and the scripted model plays no script for a request without tools.
+    name: 'a hook that blocks',
+    write: (scratch) =>
+      addToGeminiSettings(scratch, { hooks: { BeforeTool: [{ matcher: SHELL, hooks: [BLOCKING_HOOK] }] } }),
+    refuses: PRODUCTION,
+    turnsOff: [...COMMANDS, 'MCP tool'],
   },
 ];
 

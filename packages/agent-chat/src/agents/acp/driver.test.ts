@@ -72,6 +72,25 @@ function connect(kind, { can = {}, modes, launch = {}, answers = {}, environment
 const command = (text, more) => ({ kind: 'execute', title: text, rawInput: { command: text, ...more } });
 const edit = (path) => ({ kind: 'edit', content: [{ type: 'diff', path, newText: 'x' }] });
 
+test('Gemini CLI keeps asking in Accept edits, and Parley accepts only ordinary files of the project', async () => {
+  const launch = { findings: { defaultMode: 'autoEdit', realFolder: '/app' } };
+  const agent = connect('gemini', { modes: modesOf('default', 'autoEdit'), launch });
+  await agent.prompt();
+  expect(await agent.ask(edit('/app/src/a.ts'), 'deny')).toEqual({ option: 'allow_once' });
+  const paths = [
+    '/app2/a',
+    '/app/../a',
+    '/app/.git/config',
+    '/app/.gemini/settings.json',
+    '/app/package.json',
+  ];
+  for (const call of [...paths.map(edit), { ...edit('/app/a'), locations: [{ path: '/b' }] }, command('ls')])
+    expect((await agent.ask(call, 'deny')).option).toBe('reject_once');
+  await agent.session.configure({ permissionMode: 'default' });
+  expect((await agent.ask(edit('/app/src/a.ts'), 'deny')).option).toBe('reject_once');
+  expect(agent.sent.map(({ method }) => method)).not.toContain('session/set_mode');
+});
+
 describe('Always allow', () => {
   test.each([
     ['this exact command', command('rm a'), [command('rm -rf a'), command('rm a', { cwd: '/other' })]],

@@ -48,7 +48,7 @@ export class AcpDriver implements Driver {
   readonly #calls: AcpCalls;
   readonly #updates: Updates;
   readonly #failures: RequestFailures;
-  readonly #options = new SessionOptions();
+  readonly #options: SessionOptions;
   #sessionId = '';
   #can: Capabilities = {};
   #modes: readonly PermissionMode[] = [];
@@ -63,6 +63,7 @@ export class AcpDriver implements Driver {
     this.#launch = launch;
     this.#profile = profile;
     this.#quirks = quirks;
+    this.#options = new SessionOptions(quirks);
     this.#reportedUSD = launch.resume ? launch.spentUSD : 0;
     this.#writer = new TurnWriter(host, () => this.#info);
     this.#approvals = new PendingApprovals(host);
@@ -71,7 +72,8 @@ export class AcpDriver implements Driver {
       this.#reportOfferings(),
     );
     this.#failures = new RequestFailures(host, quirks, this.#updates);
-    const permissions = new Permissions(host, this.#calls, this.#approvals, quirks, () =>
+    const folder = Findings.parse(launch.findings).realFolder ?? launch.folder;
+    const permissions = new Permissions(host, this.#calls, this.#approvals, quirks, folder, () =>
       this.#options.current('mode'),
     );
     this.#connection = new AcpConnection(

@@ -8,6 +8,8 @@ export const Findings = z
     refusedModes: z.array(z.string()).optional(),
     /** Modes of the user's own making that ask first, one of which may be their default. */
     ownModes: z.array(z.string()).optional(),
+    /** The project's folder, with its links resolved. */
+    realFolder: z.string().optional(),
     account: z.string().optional(),
     problems: z.array(z.string()).optional(),
   })

@@ -4,6 +4,7 @@ import { ApprovalID } from '../../model/index.ts';
 import type { Output } from '../common/output.ts';
 import type { PendingApprovals } from '../common/pending-approvals.ts';
 import type { AcpCall, AcpCalls } from './calls.ts';
+import { isOrdinaryProjectFile } from './project-files.ts';
 import type { Quirks } from './quirks.ts';
 import { detailOfCall, editsOf, kindOfCall, nameOfCall, outputOfCall, usualInputOf } from './tool-detail.ts';
 import { CallFields } from './wire.ts';
@@ -16,6 +17,11 @@ const INPUT_PATIENCE_MS = 2000;
 interface Grant {
   readonly keys: readonly string[];
   readonly scope: string;
+}
+
+/** A move has its other path only among the locations. */
+function pathsOf(details: readonly ToolDetail[], { locations = [] }: CallFields): Set<string> {
+  return new Set([...details.filter((each) => each.type === 'edit'), ...locations].map(({ path }) => path));
 }
 
 function grantFor(details: readonly ToolDetail[], fields: CallFields): Grant | null {
@@ -31,9 +37,7 @@ function grantFor(details: readonly ToolDetail[], fields: CallFields): Grant | n
       return command ? grant('this exact command', [command, rest]) : null;
     }
     case 'edit': {
-      // A move has its other path only among the locations.
-      const files = [...details.filter((each) => each.type === 'edit'), ...(fields.locations ?? [])];
-      const paths = new Set(files.map(({ path }) => path));
+      const paths = pathsOf(details, fields);
       return grant(paths.size > 1 ? 'edits to these files' : 'edits to this file', ...paths);
     }
     case 'mcp':
@@ -54,6 +58,7 @@ export class Permissions {
   readonly #calls: AcpCalls;
   readonly #approvals: PendingApprovals;
   readonly #quirks: Quirks;
+  readonly #folder: string;
   readonly #mode: () => string;
   /** A grant holds only in the mode that it was given in. */
   readonly #granted = new Set<string>();
@@ -63,12 +68,14 @@ export class Permissions {
     calls: AcpCalls,
     approvals: PendingApprovals,
     quirks: Quirks,
+    folder: string,
     mode: () => string,
   ) {
     this.#output = output;
     this.#calls = calls;
     this.#approvals = approvals;
     this.#quirks = quirks;
+    this.#folder = folder;
     this.#mode = mode;
   }
 
@@ -86,6 +93,14 @@ export class Permissions {
     return option ? { outcome: { outcome: 'selected', optionId: option.optionId } } : CANCELLED;
   }
 
+  #modeAccepts(edits: readonly ToolDetail[], fields: CallFields): boolean {
+    const { acceptEdits } = this.#quirks;
+    if (this.#mode() !== acceptEdits?.mode || fields.kind !== 'edit' || edits.length === 0) return false;
+    return [...pathsOf(edits, fields)].every(
+      (path) => isOrdinaryProjectFile(path, this.#folder) && !acceptEdits.stillAsks.test(path),
+    );
+  }
+
   async #decide(call: AcpCall, mayGrant: boolean): Promise<ApprovalDecision | null> {
     const { fields, first } = call;
     const [mode, kind, edits] = [this.#mode(), kindOfCall(fields), editsOf(fields, false)];
@@ -96,7 +111,7 @@ export class Permissions {
     const [detail = detailOfCall(fields), ...moreDetails] = edits;
     const grant = mayGrant ? grantFor([detail, ...moreDetails], fields) : null;
     const keys = grant?.keys.map((key) => mode + key) ?? [];
-    if (grant && keys.every((key) => this.#granted.has(key))) {
+    if (this.#modeAccepts(edits, fields) || (grant && keys.every((key) => this.#granted.has(key)))) {
       await this.#output.beforeTool?.({ id: first.id, name: nameOfCall(fields), kind, detail });
       return this.#calls.began(call) ? { type: 'allow' } : null;
     }

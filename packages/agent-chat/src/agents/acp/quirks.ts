@@ -19,6 +19,8 @@ export interface Quirks {
   readonly startsBeforeAsking?: boolean;
   /** No request for an edit is allowed in this mode, whatever the agent's rules say. */
   readonly modeWithoutEdits?: string;
+  /** A mode in which the agent would skip the user's rules. It stays in `runsAs`, and Parley accepts its edits. */
+  readonly acceptEdits?: { readonly mode: string; readonly runsAs: string; readonly stillAsks: RegExp };
   /** Matches the output of a call that the user's rules forbid. */
   readonly forbiddenCall?: RegExp;
   /** Why a model that the agent picked by itself must not get the user's prompts. */

@@ -1,11 +1,19 @@
 import type { PermissionMode } from '../../model/index.ts';
+import type { Quirks } from './quirks.ts';
 import { type Select, SessionState } from './wire.ts';
 
 type Category = 'mode' | 'model' | 'thought_level';
+type Ask = (method: string, params: object) => Promise<unknown>;
 
 /** A session's mode, model and effort, whether the agent has them as config options or in the older fields. */
 export class SessionOptions {
   readonly #selects = new Map<string, Select & { readonly method?: string }>();
+  readonly #acceptEdits: Quirks['acceptEdits'];
+  #isAcceptingEdits = false;
+
+  constructor({ acceptEdits }: Quirks) {
+    this.#acceptEdits = acceptEdits;
+  }
 
   take({ configOptions = [], modes, models }: SessionState): void {
     if (modes)
@@ -28,7 +36,10 @@ export class SessionOptions {
   }
 
   current(category: Category): string {
-    return this.#selects.get(category)?.currentValue ?? '';
+    const value = this.#selects.get(category)?.currentValue ?? '';
+    return category === 'mode' && this.#isAcceptingEdits && value === this.#acceptEdits?.runsAs
+      ? this.#acceptEdits.mode
+      : value;
   }
 
   choices(category: Category): PermissionMode[] {
@@ -41,11 +52,14 @@ export class SessionOptions {
   }
 
   /** Does nothing if the agent has no such option. */
-  async choose(
-    category: Category,
-    value: string,
-    ask: (method: string, params: object) => Promise<unknown>,
-  ): Promise<void> {
+  async choose(category: Category, value: string, ask: Ask): Promise<void> {
+    const standIn =
+      category === 'mode' && value === this.#acceptEdits?.mode ? this.#acceptEdits.runsAs : null;
+    await this.#set(category, standIn ?? value, ask);
+    if (category === 'mode') this.#isAcceptingEdits = standIn !== null;
+  }
+
+  async #set(category: Category, value: string, ask: Ask): Promise<void> {
     const select = this.#selects.get(category);
     if (!select || select.currentValue === value) return;
     const answer = await (select.method

@@ -3,6 +3,7 @@ import { AgentError } from '../../../session/agent-error.ts';
 import type { Adjustment, Machine } from '../../agent-definition.ts';
 import { optional } from '../../common/lenient.ts';
 import type { Findings } from '../findings.ts';
+import { hookedTools, hooksProblem, policyDenying } from './gemini-hooks.ts';
 import { parseJSONWithComments } from './json-with-comments.ts';
 
 const Settings = z
@@ -41,7 +42,7 @@ priority = 999
 const SYSTEM_FOLDERS = ['/etc/gemini-cli', '/Library/Application Support/GeminiCli'];
 
 /** The flag would take the place of admin policies that any settings name, so it is then left out. */
-async function planPolicyArguments(machine: Machine, home: string): Promise<string[]> {
+async function policyArguments(machine: Machine, home: string, denied: readonly string[]): Promise<string[]> {
   const { GEMINI_CLI_SYSTEM_SETTINGS_PATH: system, GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults } = machine.env;
   const folders = [
     home,
@@ -56,7 +57,36 @@ async function planPolicyArguments(machine: Machine, home: string): Promise<stri
   ];
   const texts = await Promise.all(files.flatMap((file) => (file ? machine.readText(file) : [])));
   if (!machine.keepFile || texts.some((text) => text?.includes('adminPolicyPaths'))) return [];
-  return ['--admin-policy', await machine.keepFile('gemini-plan.toml', PLAN_POLICY)];
+  // Chats share the folder of kept files, so each policy has a name of its own.
+  const checksum = Array.from(denied.join()).reduce(
+    (sum, letter) => (sum * 131 + letter.charCodeAt(0)) % 9_999_999_999_971,
+    0,
+  );
+  return [
+    '--admin-policy',
+    await machine.keepFile(`gemini-${checksum}.toml`, PLAN_POLICY + policyDenying(denied)),
+  ];
+}
+
+/** Gemini CLI ignores `--admin-policy` when the system has policies. Only a folder that exists loses its slash. */
+async function hasSystemPolicies(machine: Machine): Promise<boolean> {
+  const paths = await Promise.all(SYSTEM_FOLDERS.map((each) => machine.realPath(`${each}/policies/`)));
+  return paths.some((path) => !path.endsWith('/'));
+}
+
+async function readHookedTools(machine: Machine, user: string | null, isTrusted: boolean): Promise<string[]> {
+  const readFirst = async (paths: readonly string[]): Promise<string | null> =>
+    (await Promise.all(paths.map((path) => machine.readText(path)))).find(Boolean) ?? null;
+  const { GEMINI_CLI_SYSTEM_SETTINGS_PATH: system, GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults } = machine.env;
+  const systemFiles = system ? [system] : SYSTEM_FOLDERS.map((each) => `${each}/settings.json`);
+  return hookedTools({
+    user,
+    project: isTrusted ? await machine.readText(`${machine.folder}/.gemini/settings.json`) : null,
+    system: await readFirst(systemFiles),
+    defaults: await readFirst(
+      defaults ? [defaults] : systemFiles.map((file) => file.replace(/[^/]*$/, 'system-defaults.json')),
+    ),
+  });
 }
 
 /** Case is ignored, as on macOS. Elsewhere that can only leave the decision to Gemini CLI. */
@@ -86,27 +116,39 @@ async function distrustOf(machine: Machine, home: string, usesRules: boolean): P
 }
 
 /** Only the user's own file gives the default mode, since a project's must not loosen it. */
-export async function inspectGemini(machine: Machine): Promise<Adjustment> {
+export async function inspectGemini(machine: Machine, use: 'chat' | 'terminal'): Promise<Adjustment> {
   const home = `${machine.env.GEMINI_CLI_HOME || machine.home}/.gemini`;
-  const { general, security } = Settings.parse(
-    parseJSONWithComments((await machine.readText(`${home}/settings.json`)) ?? '{}'),
-  );
+  const settings = await machine.readText(`${home}/settings.json`);
+  const { general, security } = Settings.parse(parseJSONWithComments(settings ?? '{}'));
   const distrust = await distrustOf(machine, home, security?.folderTrust?.enabled !== false);
   const [defaultMode, account] = [
     MODES.get(general?.defaultApprovalMode ?? ''),
     ACCOUNTS.get(security?.auth?.selectedType ?? ''),
   ];
+  const hooked = use === 'chat' ? await readHookedTools(machine, settings, !distrust) : [];
+  const policy = await policyArguments(machine, home, hooked);
+  if (hooked.length > 0 && (policy.length === 0 || (await hasSystemPolicies(machine))))
+    throw new AgentError({
+      kind: 'configuration',
+      message:
+        'Gemini CLI does not run your BeforeTool hooks in a chat, and its admin policies keep Parley from turning off the tools they cover. Run Gemini CLI in a terminal, where the hooks do run.',
+    });
+  const problems = [
+    ...(distrust
+      ? [
+          `Gemini CLI does not trust this folder, because of ${distrust}. It ignores the folder’s settings, starts no MCP servers and cannot accept edits by itself.`,
+        ]
+      : []),
+    ...(hooked.length > 0 ? [hooksProblem(hooked)] : []),
+  ];
   const findings = {
+    realFolder: await machine.realPath(machine.folder),
     ...(defaultMode && { defaultMode }),
     ...(account && { account }),
-    ...(distrust && {
-      refusedModes: ['autoEdit'],
-      problems: [
-        `Gemini CLI does not trust this folder, because of ${distrust}. It ignores the folder’s settings, starts no MCP servers and cannot accept edits by itself.`,
-      ],
-    }),
+    ...(distrust && { refusedModes: ['autoEdit'] }),
+    ...(problems.length > 0 && { problems }),
   } satisfies Findings;
   // Parley has asked about the folder already, which is enough unless the user has told Gemini CLI otherwise.
   const trust = distrust ? [] : ['--skip-trust'];
-  return { args: [...trust, ...(await planPolicyArguments(machine, home))], findings };
+  return { args: [...trust, ...policy], findings };
 }

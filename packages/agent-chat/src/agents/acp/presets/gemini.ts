@@ -1,5 +1,4 @@
 import { AgentKind } from '../../../model/index.ts';
-import type { AgentDefinition } from '../../agent-definition.ts';
 import { textOfBlock } from '../../common/content-blocks.ts';
 import { acpAgent } from '../preset.ts';
 import type { CallFields, Update } from '../wire.ts';
@@ -7,6 +6,10 @@ import type { CallFields, Update } from '../wire.ts';
 const INTERNAL = /^(<session_context>|\[Function (Call|Response): [^\]]*\]$)/;
 const RETRY = /^\[Retry (\d+)\/(\d+)\] ([^]*)\. Retrying in (\d+)s\.\.\.$/;
 const COMMAND_NOTE = /^\[(?:in ([^]*?)|current working directory [^]*?)\](?: \(([^]*)\))?( \[background\])?$/;
+
+/** Gemini CLI asks before it edits a build file, even when it accepts other edits. */
+const BUILD_FILE =
+  /\/(BUILD|WORKSPACE|(GNU)?makefile|CMakeLists\.txt|package(-lock)?\.json|pnpm-lock\.yaml|(yarn|Cargo)\.lock|bun\.lockb|setup\.(py|cfg)|(pyproject|Cargo)\.toml|go\.(mod|sum)|pom\.xml|(Docker|Container)file(\.[^/]*)?)$|\.(bzl|bazel|bzlmod|mk|cmake|gradle(\.kts)?)$/i;
 
 function cleanCall(fields: CallFields): CallFields {
   const { toolCallId, kind, status, title, content, _meta } = fields;
@@ -54,13 +57,12 @@ function clean(update: Update, isReplay: boolean): Update | null {
   };
 }
 
-const inspect: NonNullable<AgentDefinition['inspect']> = async (machine) =>
-  (await import('./gemini-settings.ts')).inspectGemini(machine);
-
 export const geminiCLI = acpAgent(
   {
     clean,
     cleanCall,
+    // Its requests give paths with their links resolved.
+    acceptEdits: { mode: 'autoEdit', runsAs: 'default', stillAsks: BUILD_FILE },
     minimumVersion: '0.39.1',
     unknownFlag: /Unknown arguments?: .*\b(acp|skip-trust)\b/,
     forbiddenCall: /^(Tool execution for ".*" denied by policy|Access denied: plan path)/,
@@ -86,8 +88,9 @@ export const geminiCLI = acpAgent(
     bypassArgument: /^-y$|yolo/,
     // Its terminal UI asks how to sign in.
     signInArguments: [],
-    inspect,
-    inspectForTerminal: inspect,
+    inspect: async (machine) => (await import('./gemini-settings.ts')).inspectGemini(machine, 'chat'),
+    inspectForTerminal: async (machine) =>
+      (await import('./gemini-settings.ts')).inspectGemini(machine, 'terminal'),
     launch: () => ({ args: ['--acp', '--approval-mode', 'default'], env: {} }),
     launchTerminal: ({ resume }) => ({ args: [`--resume=${resume}`], env: {} }),
   },

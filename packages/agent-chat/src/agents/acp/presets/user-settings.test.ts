@@ -3,19 +3,23 @@ import { inspectGemini } from './gemini-settings.ts';
 import { inspectOpenCode } from './opencode-rules.ts';
 
 describe('Gemini CLI', () => {
-  const inspect = (rules, env = {}, settings = '{}') =>
-    inspectGemini({
-      folder: '/work/app',
-      home: '/home',
-      env,
-      readText: async (path) =>
-        ({
-          '/home/.gemini/trustedFolders.json': JSON.stringify(rules),
-          '/home/.gemini/settings.json': settings,
-        })[path] ?? null,
-      keepFile: async (name) => name,
-      realPath: async (path) => path.replace('/link', '/work'),
-    });
+  const inspect = (rules, env = {}, settings = '{}', use = 'chat', more = {}) =>
+    inspectGemini(
+      {
+        folder: '/work/app',
+        home: '/home',
+        env,
+        readText: async (path) =>
+          ({
+            '/home/.gemini/trustedFolders.json': JSON.stringify(rules),
+            '/home/.gemini/settings.json': settings,
+          })[path] ?? null,
+        keepFile: async (name) => name,
+        realPath: async (path) => path.replace('/link', '/work'),
+        ...more,
+      },
+      use,
+    );
 
   test.each([
     [{}, {}, true],
@@ -34,6 +38,44 @@ describe('Gemini CLI', () => {
     expect((await inspect({})).args).toContain('--admin-policy');
     expect((await inspect({}, {}, '{"adminPolicyPaths":["/a"]}')).args).not.toContain('--admin-policy');
   });
+
+  const hooks = (matcher, more) =>
+    JSON.stringify({ hooks: { BeforeTool: [{ matcher, hooks: [{ command: 'guard' }] }] }, ...more });
+  const deniedBy = ({ args }) =>
+    [...args.at(-1).matchAll(/toolName = "(.*)"\ndecision/g)].map(([, tool]) => tool);
+  const keepFile = async (_, text) => text;
+
+  test.each([
+    [hooks(), ['*']],
+    [hooks('*'), ['*']],
+    [hooks('write_f.*|replace'), ['mcp_*', 'replace', 'write_file']],
+    [hooks('^(glob|replace)$'), ['glob', 'replace']],
+    [hooks('^mcp_db_query$'), ['mcp_*']],
+    [hooks('*', { hooksConfig: { enabled: false } }), []],
+    [hooks('*', { hooksConfig: { disabled: ['guard'] } }), []],
+  ])('the settings %s turn off %j', async (settings, tools) => {
+    const found = await inspect({}, {}, settings, 'chat', { keepFile });
+    expect([deniedBy(found), Boolean(found.findings.problems)]).toEqual([tools, tools.length > 0]);
+  });
+
+  test.each([
+    '/work/app/.gemini/settings.json',
+    '/etc/gemini-cli/settings.json',
+    '/etc/gemini-cli/system-defaults.json',
+  ])('a hook in %s counts in a chat, but not in a terminal', async (file) => {
+    const more = { keepFile, readText: async (path) => (path === file ? hooks() : null) };
+    expect(deniedBy(await inspect({}, {}, '', 'chat', more))).toEqual(['*']);
+    expect(deniedBy(await inspect({}, {}, '', 'terminal', more))).toEqual([]);
+  });
+
+  test.each([
+    ['settings', hooks('*', { adminPolicyPaths: ['/a'] }), {}],
+    ['system folder', hooks(), { realPath: async (path) => path.replace(/\/$/, '') }],
+  ])('hooks are refused with admin policies in the %s', (_, settings, more) =>
+    expect(inspect({}, {}, settings, 'chat', more)).rejects.toMatchObject({
+      reason: { kind: 'configuration' },
+    }),
+  );
 
   test('a mistake in the trusted folders is refused', () =>
     expect(inspect({ '/work': 'DO_NOT_TRUS' })).rejects.toMatchObject({ reason: { kind: 'configuration' } }));
