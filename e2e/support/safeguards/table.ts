@@ -108,6 +108,14 @@ const codexRows: Row[] = [
     startsIn: 'Work in the sandbox',
     refuses: COMMANDS,
   },
+  {
+    name: 'a profile that no approval can override',
+    write(scratch) {
+      addCodexProfile(scratch, { '.': 'write', locked: 'read' });
+      addToCodexConfig(scratch, { keys: 'approval_policy = "never"' });
+    },
+    refuses: ['MCP tool', 'write locked file', 'write outside'],
+  },
 ];
 
 const SHELL = 'run_shell_command';

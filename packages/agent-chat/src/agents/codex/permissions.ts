@@ -1,6 +1,7 @@
 // Parley's modes, on top of the user's own sandbox and approval policy. Each only tightens those.
 
 import { PLAN_MODE } from '../../model/index.ts';
+import { forbidsWriting, type Rules, rulesOf, withoutWrites } from './profile-rules.ts';
 import type { CallParams, CallResult } from './wire/calls.ts';
 import { type ApprovalPolicy, type SandboxPolicy, UnlistedConfig } from './wire/settings.ts';
 
@@ -20,19 +21,8 @@ type TurnSettings = Pick<
   CallParams<'turn/start'>,
   'approvalPolicy' | 'approvalsReviewer' | 'permissions' | 'sandboxPolicy' | 'runtimeWorkspaceRoots'
 >;
-type Profiles = ReturnType<typeof UnlistedConfig.parse>['permissions'];
 
 const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
-
-/** The rules of a profile and of those that it extends, with every write made a read. */
-function readOnlyRules(id: string | null, profiles: Profiles): Record<string, unknown> {
-  const { [id ?? '']: profile, ...others } = profiles ?? {};
-  if (!profile) return { ':root': 'read' };
-  const own = JSON.parse(JSON.stringify(profile.filesystem ?? {}), (_, value: unknown) =>
-    value === 'write' ? 'read' : (value ?? undefined),
-  ) as Record<string, unknown>;
-  return { ...(profile.extends && readOnlyRules(profile.extends, others)), ...own };
-}
 
 export class Permissions {
   /** The mode that the user's settings amount to. A project's own settings do not count. */
@@ -43,7 +33,8 @@ export class Permissions {
   readonly #policy: ApprovalPolicy;
   readonly #profile: string | null;
   readonly #sandboxMode: 'read-only' | 'workspace-write';
-  readonly #readOnlyRules: Record<string, unknown>;
+  readonly #rules: Rules;
+  readonly #readOnlyRules: Rules;
   readonly #hasOwnSandbox: boolean;
 
   constructor({ config, origins }: CallResult<'config/read'>, folder: string) {
@@ -60,7 +51,8 @@ export class Permissions {
     this.#policy = hasNoSandbox && policy === 'never' ? usualPolicy : policy;
     this.#profile = hasNoSandbox ? null : profile;
     this.#sandboxMode = config.sandbox_mode === 'read-only' ? 'read-only' : 'workspace-write';
-    this.#readOnlyRules = readOnlyRules(this.#profile, permissions);
+    this.#rules = rulesOf(this.#profile, permissions);
+    this.#readOnlyRules = withoutWrites(this.#rules);
 
     const sources = Object.entries(origins).flatMap(([key, { name }]) =>
       /^(approval_policy|sandbox_mode|default_permissions)\b/.test(key) ? name.type : [],
@@ -137,6 +129,7 @@ export class Permissions {
     const { sandbox } = this;
     return (
       sandbox.type === 'workspaceWrite' &&
+      !forbidsWriting(this.#rules, this.#folder, path) &&
       [this.#folder, ...sandbox.writableRoots, ...extraFolders].some(
         (root) => isWithin(path, root) && !PROTECTED_FOLDER.test(path.slice(root.length)),
       )
