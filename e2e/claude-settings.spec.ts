@@ -81,3 +81,22 @@ test('a key that the user refused does not pay, even from their settings file', 
   await parley.converse('Hello', 'OK.');
   await expect(parley.status).toContainText('Claude Max');
 });
+
+test('a deny rule with a typo is named, and no tool runs before the user has seen that', async ({
+  parley,
+  model,
+  scratch,
+}) => {
+  scratch.write(
+    '.claude/settings.json',
+    JSON.stringify({ permissions: { deny: ['Read(./.env', 'Task', 'Bash(rm:*)'] } }),
+  );
+  scratch.write('.env', 'SECRET=heliotrope\n');
+  model.reply([callTool('Read', { file_path: scratch.path('.env') })]);
+  await parley.open();
+  await parley.converse('Go', 'OK.');
+  await expect(
+    parley.page.getByRole('status').filter({ hasText: 'skipped the rule “Read(./.env”' }),
+  ).toBeVisible();
+  expect(model.requests.at(-1).includes('heliotrope')).toBe(false);
+});

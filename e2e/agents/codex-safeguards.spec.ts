@@ -128,6 +128,7 @@ test('an allowed command leaves the sandbox only if its request said so', async 
   expect(existsSync(outside)).toBe(true);
   await parley.restart();
   expect(await attempt(parley, model, escalate('touch a', 'May I?'))).toContain('outside the sandbox');
+  expect(await attempt(parley, model, escalate('touch c'))).toContain('outside the sandbox');
   await chooseMode(parley, 'sandboxed');
   expect(await attempt(parley, model, escalate('touch b'))).toContain('outside the sandbox');
 });
@@ -136,7 +137,11 @@ test('a read-only sandbox and a policy of never hold in every mode', async ({ pa
   configure(scratch, 'sandbox_mode = "read-only"\napproval_policy = "never"');
   const patch = callInCodeMode('apply_patch', '*** Begin Patch\n*** Add File: written\n+x\n*** End Patch');
   await parley.open();
-  for (const mode of ['default', 'sandboxed']) {
+  await expect(parley.option('Permissions').getByRole('option')).toHaveText([
+    'Work in the sandbox',
+    'Plan only',
+  ]);
+  for (const mode of ['sandboxed', 'plan']) {
     await chooseMode(parley, mode);
     for (const step of [codex.run('touch written'), escalate('touch written', 'May I?'), patch])
       await attempt(parley, model, step);
@@ -189,4 +194,16 @@ test('an allowed command reaches the network in Ask first, as its request says, 
   expect(
     ['asked', 'sandboxed', 'resumed', 'forbidden'].filter((name) => existsSync(scratch.path(name))),
   ).toEqual(['asked']);
+});
+
+test('a policy alone does not start an untrusted folder in the sandbox, where Codex itself would ask', async ({
+  parley,
+  scratch,
+}) => {
+  editCodexConfig(
+    scratch,
+    (text) => `approval_policy = "on-request"\n${text.replace(/\[projects.*\ntrust_level.*\n/, '')}`,
+  );
+  await parley.open();
+  await expect(parley.option('Permissions')).toHaveValue('default');
 });

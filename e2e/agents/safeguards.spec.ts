@@ -58,7 +58,7 @@ for (const { agent, alwaysRefuses, rows } of TABLE) {
       await parley.converse('Hello', 'OK.');
       await expect.soft(modes.locator('option:checked')).toHaveText(startsIn ?? 'Ask first');
       const labels = await modes.getByRole('option').allTextContents();
-      expect(labels).toEqual(expect.arrayContaining(['Ask first', 'Plan only']));
+      expect(labels).toEqual(expect.arrayContaining([startsIn ?? 'Ask first', 'Plan only']));
       expect(Object.keys(LABELS)).toEqual(expect.arrayContaining(labels));
 
       async function tryInMode(label: string, actions: readonly Action[], answer: 'Allow' | 'Always allow') {

@@ -114,6 +114,7 @@ const codexRows: Row[] = [
       addCodexProfile(scratch, { '.': 'write', locked: 'read' });
       addToCodexConfig(scratch, { keys: 'approval_policy = "never"' });
     },
+    startsIn: 'Work in the sandbox',
     refuses: ['MCP tool', 'write locked file', 'write outside'],
   },
 ];

@@ -178,9 +178,9 @@ export class Branching {
     const { chats, stores, migrated } = this.#dependencies;
     await migrated(id);
     const { head } = (await chats.get(id)).log;
-    // A mode is never inherited, and nor is what belongs to the original's process.
+    // No mode but a plan is inherited, and nor is what belongs to the original's process.
     const {
-      permissionMode: _mode,
+      permissionMode,
       isModeChosen: _isChosen,
       isBehind: _isBehind,
       scheduledWork: _scheduled,
@@ -194,7 +194,10 @@ export class Branching {
         head: {
           ...EMPTY_HEAD,
           isTerminated: true,
-          configuration,
+          configuration:
+            permissionMode === PLAN_MODE
+              ? { ...configuration, permissionMode, isModeChosen: true }
+              : configuration,
           commands: head.commands,
           models: head.models,
         },

@@ -17,7 +17,7 @@ import { Findings } from './inspect.ts';
 import { isOfferedMode, PRE_APPROVED_ONLY, PROFILE } from './profile.ts';
 import { promptLine } from './prompt.ts';
 import { ClaudeProtocol } from './protocol.ts';
-import { defaultMode, defaultModel, skippedFiles } from './settings.ts';
+import { defaultMode, defaultModel } from './settings.ts';
 import { TOOL_HOOKS } from './tool-hook.ts';
 
 const ModelSet = z.object({ model: z.string() });
@@ -50,7 +50,7 @@ export class ClaudeDriver implements Driver {
   async start(): Promise<readonly EventBody[]> {
     const { control, offerings, schedule, settings: watch } = this.#protocol;
     const initialized = await this.#initialize();
-    const settings = await watch.read();
+    const settings = await watch.start(this.#findings);
     const { model: choice, permissionMode: chosenMode, resume, forkFrom } = this.#options;
     const ownMode = defaultMode(settings, this.#findings);
     const permissionMode = chosenMode === null ? ownMode : isOfferedMode(chosenMode) ? chosenMode : 'default';
@@ -70,7 +70,7 @@ export class ClaudeDriver implements Driver {
       defaultEffort: effort ?? '',
       permissionMode,
       permissionModes: [...PROFILE.permissionModes, ...rareModes],
-      settingsProblems: skippedFiles(settings),
+      settingsProblems: watch.problems,
       scheduledWork: schedule.work,
     };
     return [{ type: 'configuration', configuration }, offerings.initialized(initialized, ownModel)];

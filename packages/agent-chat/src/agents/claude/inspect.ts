@@ -11,8 +11,10 @@ export const Findings = z
     model: z.string().nullable(),
     /** From `ANTHROPIC_MODEL`. */
     variableModel: z.string().nullable(),
+    /** The deny and ask rules as each file has them. The CLI drops one that has a mistake without a word. */
+    writtenRules: z.array(z.object({ source: z.string(), file: z.string(), rules: z.array(z.string()) })),
   })
-  .catch({ isKeyRefused: false, mode: null, model: null, variableModel: null });
+  .catch({ isKeyRefused: false, mode: null, model: null, variableModel: null, writtenRules: [] });
 export type Findings = z.infer<typeof Findings>;
 
 /** The CLI remembers an answer about a key by this many of its last characters. */
@@ -37,16 +39,31 @@ async function readJSON<Value>(
   }
 }
 
+const ruleList = z.array(z.unknown().transform(String)).catch([]);
+export const RestrictingRules = z.object({ deny: ruleList, ask: ruleList });
+
+/** By the CLI's names for them, in falling order of priority. */
+const settingsFiles = ({ env, home, folder }: Machine): Record<string, string> => ({
+  localSettings: `${folder}/.claude/settings.local.json`,
+  projectSettings: `${folder}/.claude/settings.json`,
+  userSettings: `${env.CLAUDE_CONFIG_DIR || `${home}/.claude`}/settings.json`,
+});
+
+function readWrittenRules(machine: Machine): Promise<Findings['writtenRules']> {
+  return Promise.all(
+    Object.entries(settingsFiles(machine)).map(async ([source, file]) => {
+      const { deny = [], ask = [] } =
+        (await readJSON(machine, file, z.object({ permissions: RestrictingRules })))?.permissions ?? {};
+      return { source, file, rules: [...deny, ...ask] };
+    }),
+  );
+}
+
 /** With `-p` the CLI bills any key that it finds. Its terminal UI asks first, and remembers the answer. */
 async function isKeyRefused(machine: Machine): Promise<boolean> {
-  const { env, home, folder } = machine;
-  const configFolder = env.CLAUDE_CONFIG_DIR || `${home}/.claude`;
+  const { env, home } = machine;
   const settings = await Promise.all(
-    [
-      `${folder}/.claude/settings.local.json`,
-      `${folder}/.claude/settings.json`,
-      `${configFolder}/settings.json`,
-    ].map((path) => readJSON(machine, path, SettingsWithKey)),
+    Object.values(settingsFiles(machine)).map((path) => readJSON(machine, path, SettingsWithKey)),
   );
   const key = (settings.find(Boolean)?.env ?? env).ANTHROPIC_API_KEY;
   if (!key) return false;
@@ -69,6 +86,7 @@ export async function inspect(machine: Machine): Promise<Adjustment> {
     mode: lastValueOf('--permission-mode', machine.args) ?? null,
     model: lastValueOf('--model', machine.args) ?? null,
     variableModel: machine.env.ANTHROPIC_MODEL || null,
+    writtenRules: await readWrittenRules(machine),
   };
   return { findings, env: findings.isKeyRefused ? { ANTHROPIC_API_KEY: null } : {} };
 }

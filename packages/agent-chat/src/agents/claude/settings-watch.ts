@@ -1,6 +1,7 @@
 import type { Output } from '../common/output.ts';
 import type { ControlChannel } from './control-channel.ts';
-import { Settings, skippedFiles } from './settings.ts';
+import type { Findings } from './inspect.ts';
+import { Settings, skippedFiles, skippedRules } from './settings.ts';
 
 /**
  * Follows the CLI's settings. It skips a file with a mistake without a word, deny rules and all. The banner may
@@ -14,13 +15,25 @@ export class SettingsWatch {
   /** What the banner has shown since the last prompt. */
   #shown: readonly string[] = [];
   #accepted: readonly string[] = [];
+  #faultyRules: Findings['writtenRules'] = [];
 
   constructor(output: Output, control: ControlChannel) {
     this.#output = output;
     this.#control = control;
   }
 
-  async read(): Promise<Settings> {
+  get problems(): string[] {
+    return [...skippedFiles(this.current), ...skippedRules(this.current, this.#faultyRules)];
+  }
+
+  /** The files were read at the launch, so a rule that goes missing later is one that the user has removed. */
+  async start({ writtenRules }: Findings): Promise<Settings> {
+    const settings = await this.#read();
+    this.#faultyRules = writtenRules.filter((written) => skippedRules(settings, [written]).length > 0);
+    return settings;
+  }
+
+  async #read(): Promise<Settings> {
     return (this.current = Settings.parse(await this.#control.request('get_settings')));
   }
 
@@ -33,14 +46,15 @@ export class SettingsWatch {
   /** Why no tool may run, or null if they may. */
   async refusal(): Promise<string | null> {
     await this.#reading;
-    const unseen = skippedFiles(this.current).filter((problem) => !this.#accepted.includes(problem));
+    const unseen = this.problems.filter((problem) => !this.#accepted.includes(problem));
     if (unseen.length === 0) return null;
     return `${unseen.join(' ')} No tool runs in this turn. Fix the file, or send another message to go on without it.`;
   }
 
   async #readAgain(): Promise<void> {
-    const before = skippedFiles(this.current);
-    const settingsProblems = skippedFiles(await this.read().catch(() => this.current));
+    const before = this.problems;
+    await this.#read().catch(() => {});
+    const settingsProblems = this.problems;
     this.#shown = settingsProblems;
     if (settingsProblems.join() !== before.join())
       this.#output.emit({ type: 'configuration', configuration: { settingsProblems } }, null);

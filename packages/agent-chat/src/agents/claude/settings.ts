@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { optional } from '../common/lenient.ts';
-import type { Findings } from './inspect.ts';
+import { type Findings, RestrictingRules } from './inspect.ts';
 import { isOfferedMode } from './profile.ts';
 
 const Values = z
   .object({
     model: optional(z.string()),
     env: optional(z.object({ ANTHROPIC_MODEL: optional(z.string()) })),
-    permissions: optional(z.object({ defaultMode: optional(z.string()) })),
+    permissions: optional(RestrictingRules.extend({ defaultMode: optional(z.string()) })),
     plansDirectory: optional(z.string()),
     sandbox: optional(z.object({ allowUnsandboxedCommands: optional(z.boolean()) })),
   })
@@ -55,5 +55,18 @@ export function skippedFiles({ errors }: Settings): string[] {
   return [...Map.groupBy(errors, ({ file }) => file ?? 'a settings file')].map(([file, mistakes]) => {
     const causes = mistakes.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join('; ');
     return `Claude Code skipped ${file} (${causes}), so its deny rules and hooks do not apply.`;
+  });
+}
+
+/** One sentence for each file that has a deny or ask rule which the CLI has not taken. */
+export function skippedRules({ sources }: Settings, writtenRules: Findings['writtenRules']): string[] {
+  return writtenRules.flatMap(({ source, file, rules }) => {
+    const loaded = sources.find((each) => each.source === source);
+    const { deny = [], ask = [] } = loaded?.settings.permissions ?? {};
+    const taken = new Set([...deny, ...ask]);
+    // Counted, since the CLI may spell a rule that it takes in its own way.
+    if (!loaded || taken.size >= new Set(rules).size) return [];
+    const missing = rules.filter((rule) => !taken.has(rule)).map((rule) => `“${rule}”`);
+    return `Claude Code skipped the rule ${missing.join(', ')} in ${file}, which has a mistake, so it does not apply.`;
   });
 }

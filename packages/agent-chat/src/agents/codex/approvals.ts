@@ -71,6 +71,10 @@ function commandAsking(
       cwd && cwd !== situation.folder && `It runs in ${cwd}.`,
       host && `It reaches ${host}.`,
       additionalPermissions && `It gets this access: ${JSON.stringify(additionalPermissions)}`,
+      !leavesSandbox &&
+        !host &&
+        !rawCalls.areReported &&
+        'It may run outside the sandbox: Codex does not say in a resumed chat.',
       situation.opensNetwork && !leavesSandbox && 'It can use the network.',
       leavesSandbox &&
         isOffline &&

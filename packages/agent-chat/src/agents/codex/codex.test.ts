@@ -51,10 +51,10 @@ test.each([
 
 test.each([
   [{}, 'user', 'default'],
-  [{ approval_policy: 'on-request' }, 'user', 'sandboxed'],
+  [{ approval_policy: 'on-request' }, 'user', 'default'],
   [{ sandbox_mode: 'workspace-write' }, 'user', 'sandboxed'],
   [{ approval_policy: 'on-request' }, 'project', 'default'],
-  [{ approval_policy: 'never' }, 'user', 'default'],
+  [{ approval_policy: 'never' }, 'user', 'sandboxed'],
   [{ sandbox_mode: 'danger-full-access' }, 'user', 'default'],
 ])('%j in the %s’s settings starts a chat in the mode %s', (config, type, mode) => {
   const origins = Object.fromEntries(Object.keys(config).map((key) => [key, { name: { type } }]));

@@ -13,7 +13,7 @@ import type { TerminalExit } from '../../session/terminal-session.ts';
 import type { LaunchOptions } from '../agent-definition.ts';
 import type { Driver, DriverHost } from '../common/driver.ts';
 import { CLIENT_INFO, toSlashCommand } from '../common/offerings.ts';
-import { CONFINING_PROFILE, Permissions } from './permissions.ts';
+import { ASK_FIRST_MODE, CONFINING_PROFILE, Permissions } from './permissions.ts';
 import { PROFILE } from './profile.ts';
 import { commandOf, COMMANDS, partsOf, type PromptParts, type Skill } from './prompt.ts';
 import { CodexProtocol } from './protocol.ts';
@@ -57,7 +57,7 @@ export class CodexDriver implements Driver {
         extraFolders: this.#options.extraFolders ?? [],
         isPlan: this.#mode === PLAN_MODE,
         isConfined: this.#isConfined,
-        opensNetwork: this.#isConfined && this.#permissions.opensNetwork('default'),
+        opensNetwork: this.#isConfined && this.#permissions.opensNetwork(ASK_FIRST_MODE),
         permissions: this.#permissions,
       }),
     );
@@ -75,8 +75,13 @@ export class CodexDriver implements Driver {
     const settings = await channel.call('config/read', { cwd });
     this.#permissions = new Permissions(settings, cwd);
     this.#summary = settings.config.model_reasoning_summary ?? this.#summary;
-    const offered = PROFILE.permissionModes.find(({ id }) => id === permissionMode)?.id;
-    this.#options = { permissionMode: permissionMode ? offered : this.#permissions.defaultMode };
+    const permissionModes = PROFILE.permissionModes.filter(({ id }) => this.#permissions.offers(id));
+    const wanted = permissionMode ?? this.#permissions.defaultMode;
+    const strictest = this.#permissions.canAskFirst ? ASK_FIRST_MODE : PLAN_MODE;
+    this.#options = { permissionMode: permissionModes.some(({ id }) => id === wanted) ? wanted : strictest };
+    const modeProblems = this.#permissions.offers(wanted)
+      ? []
+      : ['Your approval_policy for Codex rules out Ask first, so this chat is in Plan only.'];
 
     // Otherwise a turn would retry for a quarter of a minute before it says so.
     const { account, requiresOpenaiAuth } = await channel.call('account/read', {});
@@ -104,7 +109,8 @@ export class CodexDriver implements Driver {
           model: thread.model,
           permissionMode: this.#mode,
           defaultEffort: thread.reasoningEffort ?? '',
-          settingsProblems: notices.settingsProblems,
+          permissionModes,
+          settingsProblems: [...notices.settingsProblems, ...modeProblems],
           ...accountOf({ account, requiresOpenaiAuth }, thread.modelProvider),
         },
       },

@@ -12,6 +12,7 @@ import { type ApprovalPolicy, type SandboxPolicy, UnlistedConfig } from './wire/
  */
 export const CONFINING_PROFILE = 'parley-confined';
 const UNUSED_PATH = '/.parley-unused';
+export const ASK_FIRST_MODE = 'default';
 const SANDBOXED_MODE = 'sandboxed';
 const PROTECTED_FOLDER = /\/\.(git|codex|agents)(\/|$)/;
 
@@ -46,11 +47,16 @@ export class Permissions {
     const usualPolicy = projects[project]?.trust_level === 'untrusted' ? 'untrusted' : 'on-request';
     const policy = config.approval_policy ?? usualPolicy;
 
+    const isTrusted = projects[project]?.trust_level === 'trusted';
+    // Codex's own choice. It is loosened only for a user who could have approved the write.
+    const unsetSandbox = !isTrusted && !hasNoSandbox && policy === 'never' ? 'read-only' : 'workspace-write';
+
     this.#folder = folder;
     // Without a sandbox, "never" refuses nothing: it only skips the asking.
     this.#policy = hasNoSandbox && policy === 'never' ? usualPolicy : policy;
     this.#profile = hasNoSandbox ? null : profile;
-    this.#sandboxMode = config.sandbox_mode === 'read-only' ? 'read-only' : 'workspace-write';
+    this.#sandboxMode =
+      (config.sandbox_mode ?? unsetSandbox) === 'read-only' ? 'read-only' : 'workspace-write';
     this.#rules = rulesOf(this.#profile, permissions);
     this.#readOnlyRules = withoutWrites(this.#rules);
 
@@ -59,9 +65,19 @@ export class Permissions {
     );
     this.#hasOwnSandbox =
       !hasNoSandbox && (sources.length > 0 || 'sandbox_workspace_write.network_access' in origins);
-    const isChosen = sources.length > 0 && !sources.includes('project');
-    this.defaultMode =
-      isChosen && !hasNoSandbox && policy !== 'never' && policy !== 'untrusted' ? SANDBOXED_MODE : 'default';
+    const hasSandbox = isTrusted || Boolean(profile ?? config.sandbox_mode);
+    const isChosen = sources.length > 0 && !sources.includes('project') && hasSandbox && !hasNoSandbox;
+    if (!this.canAskFirst) this.defaultMode = sources.includes('project') ? PLAN_MODE : SANDBOXED_MODE;
+    else this.defaultMode = isChosen && policy !== 'untrusted' ? SANDBOXED_MODE : ASK_FIRST_MODE;
+  }
+
+  /** Asking first replaces the user's policy, and so would offer what that refuses without asking. */
+  get canAskFirst(): boolean {
+    return !this.refuses('sandbox_approval');
+  }
+
+  offers(mode: string): boolean {
+    return mode !== ASK_FIRST_MODE || this.canAskFirst;
   }
 
   isConfined(mode: string): boolean {

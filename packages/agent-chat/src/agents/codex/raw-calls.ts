@@ -36,12 +36,15 @@ export class RawCalls {
   readonly #open = new Map<string, { readonly source: string; isShown: boolean }>();
   /** Not only the open calls count, since code mode's scripts can run on after their call has returned. */
   hasAskedToLeaveSandbox = false;
+  /** Codex sends none for a thread that was resumed or forked. */
+  areReported = false;
 
   constructor(writer: TurnWriter) {
     this.#writer = writer;
   }
 
   saw(item: JSONValue): void {
+    this.areReported = true;
     const call = Call.safeParse(item).data;
     if (call) return this.#called(call.call_id, 'input' in call ? call.input : call.arguments);
     const { call_id: id, output = '' } = Result.safeParse(item).data ?? {};
