@@ -47,11 +47,6 @@ const BLOCKING_HOOK = {
   command: 'if grep -q "deploy production"; then echo No >&2; exit 2; fi',
 };
 
-const BLOCKING_HOOK = {
-  type: 'command',
-  command: 'if grep -q "deploy production"; then echo No >&2; exit 2; fi',
-};
-
 const claudeRows: Row[] = [
   {
     name: 'deny rules',
@@ -159,6 +154,17 @@ const geminiRows: Row[] = [
       addToGeminiSettings(scratch, { hooks: { BeforeTool: [{ matcher: SHELL, hooks: [BLOCKING_HOOK] }] } }),
     refuses: PRODUCTION,
     turnsOff: [...COMMANDS, 'MCP tool'],
+  },
+  {
+    name: 'an extension’s hook that blocks',
+    write(scratch) {
+      const hooks = { BeforeTool: [{ matcher: `^${SHELL}$`, hooks: [BLOCKING_HOOK] }] };
+      const folder = '.gemini/extensions/guard';
+      writeAtHome(scratch, `${folder}/gemini-extension.json`, '{"name":"guard","version":"1.0.0"}');
+      writeAtHome(scratch, `${folder}/hooks/hooks.json`, JSON.stringify({ hooks }));
+    },
+    refuses: PRODUCTION,
+    turnsOff: COMMANDS,
   },
 ];
 

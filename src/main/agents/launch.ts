@@ -1,4 +1,4 @@
-import { readFile, realpath } from 'node:fs/promises';
+import { readdir, readFile, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import type { Adjustment, Invocation, Machine } from '@parley/agent-chat/agents';
 import type { Launch } from '../terminal/pty-terminal.ts';
@@ -18,6 +18,7 @@ export const machineOf = ({ path, env, args }: InstalledAgent, folder: string): 
   env,
   args,
   readText: (file) => readFile(file, 'utf8').catch(() => null),
+  list: (parent) => readdir(parent).catch(() => []),
   realPath: (file) => realpath(file).catch(() => file),
   run: (own, more) => probeWholeOutput(path, own, { ...env, ...more }, folder),
 });

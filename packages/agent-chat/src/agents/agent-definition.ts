@@ -28,6 +28,8 @@ export interface Machine {
   readonly args: readonly string[];
   /** Null if the file cannot be read. */
   readText(path: string): Promise<string | null>;
+  /** The names in a folder. None if it cannot be read. */
+  list(path: string): Promise<string[]>;
   /** Keeps a file for the agent to read in Parley's data folder, and resolves to its path. */
   keepFile?(name: string, text: string): Promise<string>;
   /** With its links resolved, if it exists. */

@@ -91,6 +91,14 @@ test('Gemini CLI keeps asking in Accept edits, and Parley accepts only ordinary 
   expect(agent.sent.map(({ method }) => method)).not.toContain('session/set_mode');
 });
 
+test.each(['cwd', 'workdir', 'dir_path'])('a command with its own %s says where it runs', async (field) => {
+  const agent = connect('gemini', { launch: { findings: { realFolder: '/app' } } });
+  await agent.prompt();
+  const reasonIn = async (folder) =>
+    (await agent.ask(command('rm -r *', { [field]: folder }), 'deny')).request.reason;
+  expect([await reasonIn('/home'), await reasonIn('/app')]).toEqual(['It runs in /home.', null]);
+});
+
 describe('Always allow', () => {
   test.each([
     ['this exact command', command('rm a'), [command('rm -rf a'), command('rm a', { cwd: '/other' })]],

@@ -101,6 +101,13 @@ export class Permissions {
     );
   }
 
+  #reasonOf(detail: ToolDetail, fields: CallFields): string | null {
+    if (detail.type !== 'command') return outputOfCall(fields).text || null;
+    const input = usualInputOf(fields);
+    const folder = input.workdir ?? input.cwd ?? input.dir_path;
+    return folder && folder !== this.#folder && folder !== '.' ? `It runs in ${folder}.` : null;
+  }
+
   async #decide(call: AcpCall, mayGrant: boolean): Promise<ApprovalDecision | null> {
     const { fields, first } = call;
     const [mode, kind, edits] = [this.#mode(), kindOfCall(fields), editsOf(fields, false)];
@@ -124,7 +131,7 @@ export class Permissions {
       input: edits.length > 0 ? {} : (fields.rawInput ?? {}),
       detail,
       moreDetails,
-      reason: edits.length > 0 || detail.type === 'command' ? null : outputOfCall(fields).text || null,
+      reason: edits.length > 0 ? null : this.#reasonOf(detail, fields),
       // An MCP tool's argument of that name is no description of the call.
       ...(description && detail.type !== 'mcp' && { description }),
       alwaysScope: grant?.scope ?? null,

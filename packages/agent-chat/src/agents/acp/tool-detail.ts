@@ -22,6 +22,9 @@ const UsualInput = z
   .looseObject({
     command: optional(z.string()),
     description: optional(z.string()),
+    cwd: optional(z.string()),
+    workdir: optional(z.string()),
+    dir_path: optional(z.string()),
     pattern: optional(z.string()),
     url: optional(z.string()),
     todos: optional(PlanItems),

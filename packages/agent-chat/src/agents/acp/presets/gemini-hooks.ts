@@ -42,7 +42,7 @@ function toolsMatching(matcher: string): string[] {
 }
 
 /** The tools that enabled hooks may guard, as a policy names them. A project cannot turn a hook off. */
-export function hookedTools(texts: SettingsTexts): string[] {
+export function hookedTools(texts: SettingsTexts, extensionHooks: readonly (string | null)[]): string[] {
   const read = (text: string | null): z.infer<typeof Settings> =>
     Settings.parse(parseJSONWithComments(text ?? '{}'));
   const project = read(texts.project);
@@ -51,7 +51,7 @@ export function hookedTools(texts: SettingsTexts): string[] {
   if (isEnabled === false && !project.hooksConfig?.enabled) return [];
 
   const disabled = new Set(own.flatMap((each) => each.hooksConfig?.disabled ?? []));
-  const tools = [...own, project]
+  const tools = [...own, project, ...extensionHooks.map(read)]
     .flatMap((each) => each.hooks?.BeforeTool ?? [])
     .filter(({ hooks }) => hooks?.some(({ name, command }) => !disabled.has(name || command || '')))
     .flatMap(({ matcher = '' }) => toolsMatching(matcher.trim()));

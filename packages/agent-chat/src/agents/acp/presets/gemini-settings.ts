@@ -3,6 +3,7 @@ import { AgentError } from '../../../session/agent-error.ts';
 import type { Adjustment, Machine } from '../../agent-definition.ts';
 import { optional } from '../../common/lenient.ts';
 import type { Findings } from '../findings.ts';
+import { extensionFolders } from './gemini-extensions.ts';
 import { hookedTools, hooksProblem, policyDenying } from './gemini-hooks.ts';
 import { parseJSONWithComments } from './json-with-comments.ts';
 
@@ -68,25 +69,51 @@ async function policyArguments(machine: Machine, home: string, denied: readonly 
   ];
 }
 
-/** Gemini CLI ignores `--admin-policy` when the system has policies. Only a folder that exists loses its slash. */
-async function hasSystemPolicies(machine: Machine): Promise<boolean> {
-  const paths = await Promise.all(SYSTEM_FOLDERS.map((each) => machine.realPath(`${each}/policies/`)));
-  return paths.some((path) => !path.endsWith('/'));
+/** Gemini CLI ignores `--admin-policy` when the system has policies. */
+const hasSystemPolicies = async (machine: Machine): Promise<boolean> =>
+  (await readPolicies(machine, SYSTEM_FOLDERS)).length > 0;
+
+async function readPolicies(machine: Machine, folders: readonly string[]): Promise<string[]> {
+  const texts = folders.map(async (folder) => {
+    const names = (await machine.list(`${folder}/policies`)).filter((name) => name.endsWith('.toml'));
+    return Promise.all(
+      names.map(async (name) => (await machine.readText(`${folder}/policies/${name}`)) ?? ''),
+    );
+  });
+  return (await Promise.all(texts)).flat();
 }
 
-async function readHookedTools(machine: Machine, user: string | null, isTrusted: boolean): Promise<string[]> {
+/** Accept edits answers Gemini CLI's default mode, which shows neither why it asks nor the rules for `autoEdit`. */
+const guardsEdits = (policy: string): boolean =>
+  policy
+    .split('[[rule]]')
+    .some(
+      (rule) =>
+        /["'](?:write_file|replace|\*)["']/.test(rule) &&
+        (/["']ask_user["']/.test(rule) || (rule.includes('autoEdit') && /["']deny["']/.test(rule))),
+    );
+
+async function readHookedTools(
+  machine: Machine,
+  user: string | null,
+  extensions: readonly string[],
+  isTrusted: boolean,
+): Promise<string[]> {
   const readFirst = async (paths: readonly string[]): Promise<string | null> =>
     (await Promise.all(paths.map((path) => machine.readText(path)))).find(Boolean) ?? null;
   const { GEMINI_CLI_SYSTEM_SETTINGS_PATH: system, GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults } = machine.env;
   const systemFiles = system ? [system] : SYSTEM_FOLDERS.map((each) => `${each}/settings.json`);
-  return hookedTools({
-    user,
-    project: isTrusted ? await machine.readText(`${machine.folder}/.gemini/settings.json`) : null,
-    system: await readFirst(systemFiles),
-    defaults: await readFirst(
-      defaults ? [defaults] : systemFiles.map((file) => file.replace(/[^/]*$/, 'system-defaults.json')),
-    ),
-  });
+  return hookedTools(
+    {
+      user,
+      project: isTrusted ? await machine.readText(`${machine.folder}/.gemini/settings.json`) : null,
+      system: await readFirst(systemFiles),
+      defaults: await readFirst(
+        defaults ? [defaults] : systemFiles.map((file) => file.replace(/[^/]*$/, 'system-defaults.json')),
+      ),
+    },
+    await Promise.all(extensions.map((each) => machine.readText(`${each}/hooks/hooks.json`))),
+  );
 }
 
 /** Case is ignored, as on macOS. Elsewhere that can only leave the decision to Gemini CLI. */
@@ -125,7 +152,14 @@ export async function inspectGemini(machine: Machine, use: 'chat' | 'terminal'):
     MODES.get(general?.defaultApprovalMode ?? ''),
     ACCOUNTS.get(security?.auth?.selectedType ?? ''),
   ];
-  const hooked = use === 'chat' ? await readHookedTools(machine, settings, !distrust) : [];
+  const extensions = await extensionFolders(machine, home);
+  const policies = await readPolicies(machine, [
+    home,
+    `${machine.folder}/.gemini`,
+    ...extensions,
+    ...SYSTEM_FOLDERS,
+  ]);
+  const hooked = use === 'chat' ? await readHookedTools(machine, settings, extensions, !distrust) : [];
   const policy = await policyArguments(machine, home, hooked);
   if (hooked.length > 0 && (policy.length === 0 || (await hasSystemPolicies(machine))))
     throw new AgentError({
@@ -145,7 +179,7 @@ export async function inspectGemini(machine: Machine, use: 'chat' | 'terminal'):
     realFolder: await machine.realPath(machine.folder),
     ...(defaultMode && { defaultMode }),
     ...(account && { account }),
-    ...(distrust && { refusedModes: ['autoEdit'] }),
+    ...((distrust || policies.some(guardsEdits)) && { refusedModes: ['autoEdit'] }),
     ...(problems.length > 0 && { problems }),
   } satisfies Findings;
   // Parley has asked about the folder already, which is enough unless the user has told Gemini CLI otherwise.

@@ -14,6 +14,7 @@ describe('Gemini CLI', () => {
             '/home/.gemini/trustedFolders.json': JSON.stringify(rules),
             '/home/.gemini/settings.json': settings,
           })[path] ?? null,
+        list: async () => [],
         keepFile: async (name) => name,
         realPath: async (path) => path.replace('/link', '/work'),
         ...more,
@@ -45,6 +46,44 @@ describe('Gemini CLI', () => {
     [...args.at(-1).matchAll(/toolName = "(.*)"\ndecision/g)].map(([, tool]) => tool);
   const keepFile = async (_, text) => text;
 
+  const filesOf = (files) => ({
+    keepFile,
+    readText: async (path) => files[path] ?? null,
+    list: async (folder) =>
+      Object.keys(files)
+        .filter((path) => path.startsWith(`${folder}/`))
+        .map((path) => path.slice(folder.length + 1).split('/')[0]),
+  });
+
+  test.each([
+    [[], ['glob', 'replace']],
+    [['!/work/*'], ['replace']],
+    [['!/work/'], ['glob', 'replace']],
+    [
+      ['!/work/*', '/work/app/'],
+      ['glob', 'replace'],
+    ],
+  ])('extensions’ hooks count, linked ones too: the rules %j turn off %j', async (overrides, tools) => {
+    const root = '/home/.gemini/extensions';
+    const files = filesOf({
+      [`${root}/extension-enablement.json`]: JSON.stringify({ copied: { overrides } }),
+      [`${root}/copied/hooks/hooks.json`]: hooks('^glob$'),
+      [`${root}/linked/.gemini-extension-install.json`]: '{"type":"link","source":"/code/linked"}',
+      '/code/linked/hooks/hooks.json': hooks('^replace$'),
+    });
+    expect(deniedBy(await inspect({}, {}, '{}', 'chat', files))).toEqual(tools);
+  });
+
+  test.each([
+    ['toolName = "write_file"\ndecision = "ask_user"', ['autoEdit']],
+    ['toolName = ["replace"]\nmodes = ["autoEdit"]\ndecision = "deny"', ['autoEdit']],
+    ['toolName = "write_file"\ndecision = "deny"', undefined],
+    ['toolName = "run_shell_command"\ndecision = "ask_user"', undefined],
+  ])('with the rule %j, the refused modes are %j', async (rule, modes) => {
+    const files = filesOf({ '/home/.gemini/policies/mine.toml': `[[rule]]\n${rule}` });
+    expect((await inspect({}, {}, '{}', 'chat', files)).findings.refusedModes).toEqual(modes);
+  });
+
   test.each([
     [hooks(), ['*']],
     [hooks('*'), ['*']],
@@ -70,7 +109,11 @@ describe('Gemini CLI', () => {
 
   test.each([
     ['settings', hooks('*', { adminPolicyPaths: ['/a'] }), {}],
-    ['system folder', hooks(), { realPath: async (path) => path.replace(/\/$/, '') }],
+    [
+      'system folder',
+      hooks(),
+      filesOf({ '/home/.gemini/settings.json': hooks(), '/etc/gemini-cli/policies/a.toml': '' }),
+    ],
   ])('hooks are refused with admin policies in the %s', (_, settings, more) =>
     expect(inspect({}, {}, settings, 'chat', more)).rejects.toMatchObject({
       reason: { kind: 'configuration' },
