@@ -84,3 +84,21 @@ test('OpenCode shows its retries, forks its own session, and tells why a turn fa
   await parley.send('More');
   await expect(parley.alert).toContainText('Not signed in', STARTING);
 });
+
+test('OpenCode starts no subagent for a command, and leaves its own review to the terminal', async ({
+  parley,
+  model,
+  scratch,
+}) => {
+  install(scratch, { command: { tidy: { template: 'Tidy up', subtask: true } } });
+  await parley.open();
+  // A subagent would ask for the first of these where nobody can answer.
+  model.reply([openCode.run('touch tidied')], [say('Tidied.')]);
+  await parley.send('/tidy now');
+  await expect(parley.request).toContainText('touch tidied', STARTING);
+  await parley.button('Allow').click();
+  await expect(parley.transcript).toContainText('Tidied.');
+
+  await parley.message.fill('/rev');
+  await expect(parley.page.getByRole('listbox')).toContainText('In the terminal · review changes');
+});

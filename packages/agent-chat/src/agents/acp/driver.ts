@@ -216,7 +216,10 @@ export class AcpDriver implements Driver {
       { type: 'configuration', configuration },
       {
         type: 'offerings',
-        commands: this.#updates.commands,
+        commands: this.#updates.commands.map((command) => ({
+          ...command,
+          isTerminalOnly: this.#quirks.isTerminalOnly?.(command) ?? false,
+        })),
         models: offeredModels(this.#options, needsChoice),
       },
     ];

@@ -1,3 +1,4 @@
+import type { SlashCommand } from '../../model/index.ts';
 import type { DriverHost } from '../common/driver.ts';
 import type { CallFields, Update } from './wire.ts';
 
@@ -11,6 +12,8 @@ export interface Quirks {
   clean?(update: Update, isReplay: boolean): Update | null;
   /** Puts what the agent says of a call in its own way, in updates and requests, into the usual fields. */
   cleanCall?(fields: CallFields): CallFields;
+  /** Whether a command that the agent offers works only in its terminal UI. */
+  isTerminalOnly?(command: SlashCommand): boolean;
   /** A finished edit's diff is only the changed passage, so its line numbers would be wrong. */
   readonly givesSnippets?: boolean;
   /** A prompt's usage is that of its last model call, which is no turn's. */

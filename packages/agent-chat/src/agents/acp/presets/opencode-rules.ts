@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { AgentError } from '../../../session/agent-error.ts';
 import type { Adjustment, Machine } from '../../agent-definition.ts';
 import { parseJSONWithComments } from './json-with-comments.ts';
+import { describeMistake } from './opencode-errors.ts';
 
 const Rule = z.object({
   permission: z.string(),
@@ -45,6 +46,9 @@ function matches(name: string, wildcard: string): boolean {
   return new RegExp(`^${source.replace(/ \*$/, '( *)?').replaceAll('*', '.*')}$`, 's').test(name);
 }
 
+const rulesFor = (name: string, rules: readonly Rule[]): Rule[] =>
+  rules.filter(({ permission }) => matches(name, permission));
+
 /** A repeated pattern counts where it comes last. */
 function actionsOf(rules: readonly Rule[], mayAllow: boolean): Actions {
   const actions = new Map<string, Rule['action']>();
@@ -58,25 +62,27 @@ function actionsOf(rules: readonly Rule[], mayAllow: boolean): Actions {
 }
 
 /** A key that the user has too would be merged into its old place, so each is spelled in a new way that means the same. */
-function tightened(agent: string, isSubagent: boolean, rules: readonly Rule[]): Record<string, Actions> {
+function tightened(agent: string, rules: readonly Rule[]): Record<string, Actions> {
   const isWildcard = ({ permission }: Rule): boolean => permission.includes('*');
-  // Only a command of the user's own starts a subagent. Repeating all rules for each could outgrow a variable.
-  const wildcards = isSubagent ? [] : rules.filter(isWildcard);
+  const wildcards = rules.filter(isWildcard);
   const named = rules.filter((rule) => !isWildcard(rule)).map(({ permission }) => permission);
-  const names = new Set(isSubagent ? ACTING : [...named, ...HARMLESS, ...ACTING]);
+  const names = new Set([...named, ...HARMLESS, ...ACTING]);
   return Object.fromEntries([
     ...wildcards.map((rule, index) => [
       rule.permission.replace('*', '*'.repeat(index + 3)),
       actionsOf([rule], false),
     ]),
-    ...[...names].map((name) => [
-      `${name} *`,
-      actionsOf(
-        rules.filter(({ permission }) => matches(name, permission)),
-        HARMLESS.includes(name),
-      ),
-    ]),
+    ...[...names].map((name) => [`${name} *`, actionsOf(rulesFor(name, rules), HARMLESS.includes(name))]),
     ...forbiddenTo(agent).map((name) => [`${name} *`, { '*': 'deny' }]),
+  ]);
+}
+
+/** Nobody can answer a subagent's request, so it keeps only the harmless tools that it may use unasked. */
+function readOnly(rules: readonly Rule[]): Record<string, Actions> {
+  const unasked = rules.map((rule): Rule => (rule.action === 'ask' ? { ...rule, action: 'deny' } : rule));
+  return Object.fromEntries([
+    ['***', { '*': 'deny' }],
+    ...HARMLESS.map((name) => [`${name} *`, actionsOf(rulesFor(name, unasked), true)]),
   ]);
 }
 
@@ -92,8 +98,7 @@ export async function inspectOpenCode(machine: Machine): Promise<Adjustment> {
   if (!config) throw unreadable('OPENCODE_CONFIG_CONTENT is not a JSON object.');
   // Two that start together on a new database both try to create it, and one fails.
   const { exitCode, stdout, stderr } = await machine.run(['agent', 'list'], { OPENCODE_DB: ':memory:' });
-  // oxlint-disable-next-line no-control-regex
-  if (exitCode !== 0) throw unreadable(stderr.replace(/\u001b\[[\d;]*m/g, '').trim());
+  if (exitCode !== 0) throw unreadable(describeMistake(stderr));
 
   const [, ...parts] = stdout.split(/^(\S.*) \((primary|subagent|all)\)\r?$/m);
   if (parts.length === 0) throw unreadable('“opencode agent list” named no agent.');
@@ -107,12 +112,13 @@ export async function inspectOpenCode(machine: Machine): Promise<Adjustment> {
     const own = agents[name]?.permission;
     const permission = {
       ...(typeof own === 'string' ? { '*': own } : (own as object | undefined)),
-      ...tightened(name, mode === 'subagent', rules),
+      ...(mode === 'subagent' ? readOnly(rules) : tightened(name, rules)),
     };
     agents[name] = { ...agents[name], permission };
   }
   return {
-    env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...config, agent: agents }) },
+    // A command's subtask ignores `task: deny`, and may run as a primary agent, whose rules ask.
+    env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...config, subagent_depth: 0, agent: agents }) },
     findings: { ownModes },
   };
 }

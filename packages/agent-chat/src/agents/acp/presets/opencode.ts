@@ -32,6 +32,8 @@ const quirks: Quirks = {
   minimumVersion: '1.18.3',
   cleanCall,
   statusOfFailure,
+  // The built-in review needs a subagent. The description tells it from a user's command of that name.
+  isTerminalOnly: ({ name, description }) => name === 'review' && description.startsWith('review changes ['),
   givesSnippets: true,
   startsBeforeAsking: true,
   modeWithoutEdits: 'plan',

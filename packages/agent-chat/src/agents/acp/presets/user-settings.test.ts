@@ -143,9 +143,26 @@ test.each([
   }),
 );
 
+test.each([
+  [
+    'Config file at /a b/opencode.json is not valid JSON(C): \n--- JSONC Input ---\n{"apiKey":"sk-1" "a":1}\n--- Errors ---\nCommaExpected at line 1, column 18\n   Line 1: {"apiKey":"sk-1" "a":1}\n--- End ---',
+    'Config file at /a b/opencode.json is not valid JSON(C)\nCommaExpected at line 1, column 18',
+  ],
+  [
+    'Configuration is invalid at /a/opencode.json\n↳ Missing key mcp.a.enabled\n↳ Expected object | undefined, got "a, got sk-1 b" provider.x.options\n↳ Expected object, got "sk-1" ',
+    'Configuration is invalid at /a/opencode.json\nMissing key at mcp.a.enabled\nExpected object | undefined at provider.x.options',
+  ],
+  ['Failed to parse YAML frontmatter:\nkey: sk-1', 'Run “opencode agent list” in this folder to see why.'],
+])('a mistake in OpenCode’s config is told without the file’s content (%#)', (text, detail) => {
+  const stderr = `\u001b[91m\u001b[1mError: \u001b[0m${text}\n`;
+  const run = async () => ({ exitCode: 1, stdout: '', stderr });
+  return expect(inspectOpenCode({ env: {}, run })).rejects.toMatchObject({ reason: { detail } });
+});
+
 describe('OpenCode’s rules', () => {
   const RULES = [
     ['*', '*', 'allow'],
+    ['external_directory', '*', 'ask'],
     ['read', '*.env', 'deny'],
     ['bash', 'rm *', 'deny'],
     ['bash', 'rm *.tmp', 'allow'],
@@ -167,7 +184,13 @@ describe('OpenCode’s rules', () => {
     ['build', 'db_count', '*', 'ask'],
     ['plan', 'edit', 'a.txt', 'deny'],
     ['plan', 'bash', 'touch a', 'deny'],
-    ['general', 'bash', 'ls', 'ask'],
+    ['general', 'bash', 'ls', 'deny'],
+    ['general', 'db_count', '*', 'deny'],
+    ['general', 'readwise_save', '*', 'deny'],
+    ['general', 'read', 'README.md', 'allow'],
+    ['general', 'read', 'prod.env', 'deny'],
+    ['general', 'external_directory', '/etc', 'deny'],
+    ['build', 'external_directory', '/etc', 'ask'],
   ])('%s, with %s of %s: %s', async (agent, tool, input, action) => {
     const stdout = ['build (primary)', 'plan (primary)', 'general (subagent)']
       .map((heading) => `${heading}\n  ${JSON.stringify(RULES, null, 2)}\n`)
