@@ -75,10 +75,7 @@ test('OpenCode shows its retries, forks its own session, and tells why a turn fa
   await expect(parley.transcript).toContainText('Recovered.');
 
   await parley.transcript.getByRole('button', { name: /^Fork/ }).click();
-  await expect(parley.page.getByRole('navigation', { name: 'Chats', exact: true })).toContainText(
-    '(fork)',
-    STARTING,
-  );
+  await expect(parley.chats).toContainText('(fork)', STARTING);
   await parley.send('Go on');
   await expect(parley.transcript).toContainText('Forked.', STARTING);
   expect(model.requests.at(-1).userTexts).toEqual(['Remember the walrus', 'Go on']);

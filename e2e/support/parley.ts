@@ -95,7 +95,7 @@ export class Parley {
   }
 
   get chats(): Locator {
-    return this.page.getByRole('navigation', { name: 'Chats' });
+    return this.page.getByRole('navigation', { name: 'Chats', exact: true });
   }
 
   get status(): Locator {
