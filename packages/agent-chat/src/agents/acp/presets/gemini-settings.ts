@@ -69,10 +69,6 @@ async function policyArguments(machine: Machine, home: string, denied: readonly 
   ];
 }
 
-/** Gemini CLI ignores `--admin-policy` when the system has policies. */
-const hasSystemPolicies = async (machine: Machine): Promise<boolean> =>
-  (await readPolicies(machine, SYSTEM_FOLDERS)).length > 0;
-
 async function readPolicies(machine: Machine, folders: readonly string[]): Promise<string[]> {
   const texts = folders.map(async (folder) => {
     const names = (await machine.list(`${folder}/policies`)).filter((name) => name.endsWith('.toml'));
@@ -153,15 +149,13 @@ export async function inspectGemini(machine: Machine, use: 'chat' | 'terminal'):
     ACCOUNTS.get(security?.auth?.selectedType ?? ''),
   ];
   const extensions = await extensionFolders(machine, home);
-  const policies = await readPolicies(machine, [
-    home,
-    `${machine.folder}/.gemini`,
-    ...extensions,
-    ...SYSTEM_FOLDERS,
-  ]);
+  const ownPolicies = await readPolicies(machine, [home, `${machine.folder}/.gemini`, ...extensions]);
+  const systemPolicies = await readPolicies(machine, SYSTEM_FOLDERS);
+  const hasEditRules = [...ownPolicies, ...systemPolicies].some(guardsEdits);
   const hooked = use === 'chat' ? await readHookedTools(machine, settings, extensions, !distrust) : [];
   const policy = await policyArguments(machine, home, hooked);
-  if (hooked.length > 0 && (policy.length === 0 || (await hasSystemPolicies(machine))))
+  // Gemini CLI ignores `--admin-policy` when the system has policies.
+  if (hooked.length > 0 && (policy.length === 0 || systemPolicies.length > 0))
     throw new AgentError({
       kind: 'configuration',
       message:
@@ -179,7 +173,7 @@ export async function inspectGemini(machine: Machine, use: 'chat' | 'terminal'):
     realFolder: await machine.realPath(machine.folder),
     ...(defaultMode && { defaultMode }),
     ...(account && { account }),
-    ...((distrust || policies.some(guardsEdits)) && { refusedModes: ['autoEdit'] }),
+    ...((distrust || hasEditRules) && { refusedModes: ['autoEdit'] }),
     ...(problems.length > 0 && { problems }),
   } satisfies Findings;
   // Parley has asked about the folder already, which is enough unless the user has told Gemini CLI otherwise.
