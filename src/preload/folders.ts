@@ -1,7 +1,5 @@
+import { isWithin } from '@parley/agent-chat';
 import type { ChatSummary } from './contract.ts';
-
-export const isWithin = (folder: string, path: string): boolean =>
-  path === folder || path.startsWith(`${folder}/`);
 
 /** Whether two chats can change the same files. A worktree inside its project's folder is apart from it. */
 export const shareFiles = (a: ChatSummary, b: ChatSummary): boolean =>

@@ -25,6 +25,7 @@ export * from './session/terminal-session.ts';
 export * from './tools/file-diff.ts';
 export { LineFramer } from './session/line-framer.ts';
 export { isUnfinished } from './reducer/settle.ts';
+export * from './tools/paths.ts';
 export * from './tools/plain-text.ts';
 export * from './tools/shell-command.ts';
 export * from './tools/tool-text.ts';

@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import {
+  isWithin,
   essenceOf,
   type FileChange,
   isReadOnlyCommand,
@@ -9,7 +10,6 @@ import {
   type ToolKind,
   type Writes,
 } from '@parley/agent-chat';
-import { isWithin } from '../../preload/folders.ts';
 import { expandTilde } from '../files/real-folder.ts';
 
 const MAX_REMEMBERED = 1000;

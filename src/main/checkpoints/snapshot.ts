@@ -1,5 +1,5 @@
 import { join, relative } from 'node:path';
-import { isWithin } from '../../preload/folders.ts';
+import { isWithin } from '@parley/agent-chat';
 import { entriesBetween } from '../git/diff.ts';
 import { splitPaths } from '../git/git.ts';
 import { ABSENT, type FileState, isSame, parentsOf, type PathChange, type Unsaved } from './file-state.ts';

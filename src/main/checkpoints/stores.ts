@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { cp, mkdir, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { isWithin } from '../../preload/folders.ts';
+import { isWithin } from '@parley/agent-chat';
 import type { Environment } from '../agents/environment.ts';
 import { namesIn, remove } from '../files/folders.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
@@ -139,7 +139,7 @@ export class Stores {
     const rules = new FolderRules(folder, env, store.path);
     const scanner = new Scanner({ folder, rules, dataFolder }, store, cacheIn(store.path));
     const queue = new WorkQueue();
-    const isHome = isWithin(folder, await realpath(env.HOME ?? '/').catch(() => '/')) || folder === '/';
+    const isHome = isWithin(folder, await realpath(env.HOME ?? '/').catch(() => '/'));
     return {
       folder,
       store,

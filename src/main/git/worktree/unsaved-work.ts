@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { isWithin } from '../../../preload/folders.ts';
+import { isWithin } from '@parley/agent-chat';
 import type { UnsavedHistory, UnsavedWork } from '../../../preload/worktrees.ts';
 import { type Git, gitIn } from '../git.ts';
 import { operationIn } from '../operation.ts';

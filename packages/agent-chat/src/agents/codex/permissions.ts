@@ -1,6 +1,7 @@
 // Parley's modes, on top of the user's own sandbox and approval policy. Each only tightens those.
 
 import { PLAN_MODE } from '../../model/index.ts';
+import { isWithin } from '../../tools/paths.ts';
 import { forbidsWriting, type Rules, rulesOf, withoutWrites } from './profile-rules.ts';
 import type { CallParams, CallResult } from './wire/calls.ts';
 import { type ApprovalPolicy, type SandboxPolicy, UnlistedConfig } from './wire/settings.ts';
@@ -23,8 +24,6 @@ type TurnSettings = Pick<
   'approvalPolicy' | 'approvalsReviewer' | 'permissions' | 'sandboxPolicy' | 'runtimeWorkspaceRoots'
 >;
 
-const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
-
 export class Permissions {
   /** The mode that the user's settings amount to. A project's own settings do not count. */
   readonly defaultMode: string;
@@ -42,7 +41,7 @@ export class Permissions {
     const { default_permissions: profile = null, permissions, projects = {} } = UnlistedConfig.parse(config);
     const hasNoSandbox = (profile ?? `:${config.sandbox_mode}`) === ':danger-full-access';
     const [project = ''] = Object.keys(projects)
-      .filter((path) => isWithin(folder, path))
+      .filter((path) => isWithin(path, folder))
       .toSorted((a, b) => b.length - a.length);
     const usualPolicy = projects[project]?.trust_level === 'untrusted' ? 'untrusted' : 'on-request';
     const policy = config.approval_policy ?? usualPolicy;
@@ -147,7 +146,7 @@ export class Permissions {
       sandbox.type === 'workspaceWrite' &&
       !forbidsWriting(this.#rules, this.#folder, path) &&
       [this.#folder, ...sandbox.writableRoots, ...extraFolders].some(
-        (root) => isWithin(path, root) && !PROTECTED_FOLDER.test(path.slice(root.length)),
+        (root) => isWithin(root, path) && !PROTECTED_FOLDER.test(path.slice(root.length)),
       )
     );
   }

@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { optional } from '../../common/lenient.ts';
+import type { SettingsTexts } from './gemini-files.ts';
 import { parseJSONWithComments } from './json-with-comments.ts';
 
 const Hook = z.object({ name: optional(z.string()), command: optional(z.string()) }).catch({});
@@ -21,10 +22,8 @@ const BUILT_IN_TOOLS = `activate_skill ask_user complete_task enter_plan_mode ex
   tracker_get_task tracker_list_tasks tracker_update_task tracker_visualize update_topic web_fetch write_file
   write_todos`.split(/\s+/);
 
-const [ALL_TOOLS, MCP_TOOLS] = ['*', 'mcp_*'];
-
-/** The text of each settings file, or null if it is not in force. */
-type SettingsTexts = Readonly<Record<'defaults' | 'user' | 'project' | 'system', string | null>>;
+const ALL_TOOLS = '*';
+const MCP_TOOLS = 'mcp_*';
 
 /** A matcher may match any part of a name, so `write_file` also covers a server's `mcp_files_write_file`. */
 function toolsMatching(matcher: string): string[] {
@@ -57,9 +56,6 @@ export function hookedTools(texts: SettingsTexts, extensionHooks: readonly (stri
     .flatMap(({ matcher = '' }) => toolsMatching(matcher.trim()));
   return tools.includes(ALL_TOOLS) ? [ALL_TOOLS] : [...new Set(tools)].toSorted();
 }
-
-export const policyDenying = (tools: readonly string[]): string =>
-  tools.map((tool) => `\n[[rule]]\ntoolName = "${tool}"\ndecision = "deny"\npriority = 999\n`).join('');
 
 export function hooksProblem(tools: readonly string[]): string {
   const names = tools.map((tool) => (tool === MCP_TOOLS ? 'all MCP tools' : tool)).join(', ');

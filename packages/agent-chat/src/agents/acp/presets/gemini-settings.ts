@@ -1,10 +1,13 @@
 import { z } from 'zod';
 import { AgentError } from '../../../session/agent-error.ts';
+import { isWithin } from '../../../tools/paths.ts';
 import type { Adjustment, Machine } from '../../agent-definition.ts';
 import { optional } from '../../common/lenient.ts';
 import type { Findings } from '../findings.ts';
 import { extensionFolders } from './gemini-extensions.ts';
-import { hookedTools, hooksProblem, policyDenying } from './gemini-hooks.ts';
+import { readSettingsFiles, SYSTEM_FOLDERS } from './gemini-files.ts';
+import { hookedTools, hooksProblem } from './gemini-hooks.ts';
+import { guardsEdits, namedPolicies, policyArguments, readPolicies } from './gemini-policies.ts';
 import { parseJSONWithComments } from './json-with-comments.ts';
 
 const Settings = z
@@ -32,89 +35,8 @@ const ACCOUNTS = new Map([
   ['vertex-ai', 'Vertex AI'],
 ]);
 
-/** The user's allow rules outrank Gemini CLI's own ban on commands in a plan, and only an admin policy outranks those. */
-const PLAN_POLICY = `[[rule]]
-toolName = "run_shell_command"
-modes = ["plan"]
-decision = "deny"
-priority = 999
-`;
-
-const SYSTEM_FOLDERS = ['/etc/gemini-cli', '/Library/Application Support/GeminiCli'];
-
-/** The flag would take the place of admin policies that any settings name, so it is then left out. */
-async function policyArguments(machine: Machine, home: string, denied: readonly string[]): Promise<string[]> {
-  const { GEMINI_CLI_SYSTEM_SETTINGS_PATH: system, GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults } = machine.env;
-  const folders = [
-    home,
-    `${machine.folder}/.gemini`,
-    ...SYSTEM_FOLDERS,
-    ...(system ? [system.replace(/\/[^/]*$/, '')] : []),
-  ];
-  const files = [
-    system,
-    defaults,
-    ...folders.flatMap((each) => [`${each}/settings.json`, `${each}/system-defaults.json`]),
-  ];
-  const texts = await Promise.all(files.flatMap((file) => (file ? machine.readText(file) : [])));
-  if (!machine.keepFile || texts.some((text) => text?.includes('adminPolicyPaths'))) return [];
-  // Chats share the folder of kept files, so each policy has a name of its own.
-  const checksum = Array.from(denied.join()).reduce(
-    (sum, letter) => (sum * 131 + letter.charCodeAt(0)) % 9_999_999_999_971,
-    0,
-  );
-  return [
-    '--admin-policy',
-    await machine.keepFile(`gemini-${checksum}.toml`, PLAN_POLICY + policyDenying(denied)),
-  ];
-}
-
-async function readPolicies(machine: Machine, folders: readonly string[]): Promise<string[]> {
-  const texts = folders.map(async (folder) => {
-    const names = (await machine.list(`${folder}/policies`)).filter((name) => name.endsWith('.toml'));
-    return Promise.all(
-      names.map(async (name) => (await machine.readText(`${folder}/policies/${name}`)) ?? ''),
-    );
-  });
-  return (await Promise.all(texts)).flat();
-}
-
-/** Accept edits answers Gemini CLI's default mode, which shows neither why it asks nor the rules for `autoEdit`. */
-const guardsEdits = (policy: string): boolean =>
-  policy
-    .split('[[rule]]')
-    .some(
-      (rule) =>
-        /["'](?:write_file|replace|\*)["']/.test(rule) &&
-        (/["']ask_user["']/.test(rule) || (rule.includes('autoEdit') && /["']deny["']/.test(rule))),
-    );
-
-async function readHookedTools(
-  machine: Machine,
-  user: string | null,
-  extensions: readonly string[],
-  isTrusted: boolean,
-): Promise<string[]> {
-  const readFirst = async (paths: readonly string[]): Promise<string | null> =>
-    (await Promise.all(paths.map((path) => machine.readText(path)))).find(Boolean) ?? null;
-  const { GEMINI_CLI_SYSTEM_SETTINGS_PATH: system, GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults } = machine.env;
-  const systemFiles = system ? [system] : SYSTEM_FOLDERS.map((each) => `${each}/settings.json`);
-  return hookedTools(
-    {
-      user,
-      project: isTrusted ? await machine.readText(`${machine.folder}/.gemini/settings.json`) : null,
-      system: await readFirst(systemFiles),
-      defaults: await readFirst(
-        defaults ? [defaults] : systemFiles.map((file) => file.replace(/[^/]*$/, 'system-defaults.json')),
-      ),
-    },
-    await Promise.all(extensions.map((each) => machine.readText(`${each}/hooks/hooks.json`))),
-  );
-}
-
 /** Case is ignored, as on macOS. Elsewhere that can only leave the decision to Gemini CLI. */
-const isInside = (path: string, folder: string): boolean =>
-  `${path}/`.toLowerCase().startsWith(folder.replace(/\/*$/, '/').toLowerCase());
+const covers = (folder: string, path: string): boolean => isWithin(folder.toLowerCase(), path.toLowerCase());
 
 /** The setting by which Gemini CLI distrusts the folder, if there is one. Its longest rule wins. */
 async function distrustOf(machine: Machine, home: string, usesRules: boolean): Promise<string | null> {
@@ -133,7 +55,7 @@ async function distrustOf(machine: Machine, home: string, usesRules: boolean): P
   const folder = await machine.realPath(machine.folder);
   for (const [path, level] of Object.entries(rules).toSorted(([a], [b]) => b.length - a.length)) {
     const covered = level === 'TRUST_PARENT' ? path.replace(/[^/]+\/*$/, '') : path;
-    if (isInside(folder, await machine.realPath(covered))) return level === 'DO_NOT_TRUST' ? file : null;
+    if (covers(await machine.realPath(covered), folder)) return level === 'DO_NOT_TRUST' ? file : null;
   }
   return null;
 }
@@ -141,19 +63,32 @@ async function distrustOf(machine: Machine, home: string, usesRules: boolean): P
 /** Only the user's own file gives the default mode, since a project's must not loosen it. */
 export async function inspectGemini(machine: Machine, use: 'chat' | 'terminal'): Promise<Adjustment> {
   const home = `${machine.env.GEMINI_CLI_HOME || machine.home}/.gemini`;
-  const settings = await machine.readText(`${home}/settings.json`);
-  const { general, security } = Settings.parse(parseJSONWithComments(settings ?? '{}'));
+  const settings = await readSettingsFiles(machine, home);
+  const { general, security } = Settings.parse(parseJSONWithComments(settings.user ?? '{}'));
   const distrust = await distrustOf(machine, home, security?.folderTrust?.enabled !== false);
-  const [defaultMode, account] = [
-    MODES.get(general?.defaultApprovalMode ?? ''),
-    ACCOUNTS.get(security?.auth?.selectedType ?? ''),
-  ];
+  const defaultMode = MODES.get(general?.defaultApprovalMode ?? '');
+  const account = ACCOUNTS.get(security?.auth?.selectedType ?? '');
   const extensions = await extensionFolders(machine, home);
-  const ownPolicies = await readPolicies(machine, [home, `${machine.folder}/.gemini`, ...extensions]);
-  const systemPolicies = await readPolicies(machine, SYSTEM_FOLDERS);
+
+  const named = namedPolicies(machine, settings);
+  const ownPolicies = await readPolicies(machine, [
+    ...[home, `${machine.folder}/.gemini`, ...extensions].map((folder) => `${folder}/policies`),
+    ...named.user,
+    ...named.admin,
+  ]);
+  const systemPolicies = await readPolicies(
+    machine,
+    SYSTEM_FOLDERS.map((folder) => `${folder}/policies`),
+  );
   const hasEditRules = [...ownPolicies, ...systemPolicies].some(guardsEdits);
-  const hooked = use === 'chat' ? await readHookedTools(machine, settings, extensions, !distrust) : [];
-  const policy = await policyArguments(machine, home, hooked);
+
+  const extensionHooks = await Promise.all(
+    extensions.map((each) => machine.readText(`${each}/hooks/hooks.json`)),
+  );
+  const hooked =
+    use === 'chat' ? hookedTools(distrust ? { ...settings, project: null } : settings, extensionHooks) : [];
+  // Parley's policy would take the place of the admin policies that settings name.
+  const policy = named.admin.length > 0 ? [] : await policyArguments(machine, hooked);
   // Gemini CLI ignores `--admin-policy` when the system has policies.
   if (hooked.length > 0 && (policy.length === 0 || systemPolicies.length > 0))
     throw new AgentError({

@@ -9,6 +9,7 @@ describe('Gemini CLI', () => {
         folder: '/work/app',
         home: '/home',
         env,
+        args: [],
         readText: async (path) =>
           ({
             '/home/.gemini/trustedFolders.json': JSON.stringify(rules),
@@ -82,6 +83,19 @@ describe('Gemini CLI', () => {
   ])('with the rule %j, the refused modes are %j', async (rule, modes) => {
     const files = filesOf({ '/home/.gemini/policies/mine.toml': `[[rule]]\n${rule}` });
     expect((await inspect({}, {}, '{}', 'chat', files)).findings.refusedModes).toEqual(modes);
+  });
+
+  test.each([
+    [{ policyPaths: ['~/rules'] }, []],
+    [{ adminPolicyPaths: ['/home/rules/edits.toml'] }, []],
+    [{}, ['--policy=/other,/home/rules']],
+  ])('a rule for edits counts when the settings %j or arguments %j name it', async (settings, args) => {
+    const files = filesOf({
+      '/home/.gemini/settings.json': JSON.stringify(settings),
+      '/home/rules/edits.toml': '[[rule]]\ntoolName = "write_file"\ndecision = "ask_user"',
+    });
+    const { findings } = await inspect({}, {}, '', 'chat', { ...files, args });
+    expect(findings.refusedModes).toEqual(['autoEdit']);
   });
 
   test.each([
