@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { installAlone, openCode } from '../support/agents.ts';
+import { installAlone, OPENCODE_PATH, openCode } from '../support/agents.ts';
 import { callTool, fail, gate, say } from '../support/steps.ts';
 import { expect, test } from '../support/test.ts';
 
@@ -101,4 +101,20 @@ test('OpenCode starts no subagent for a command, and leaves its own review to th
 
   await parley.message.fill('/rev');
   await expect(parley.page.getByRole('listbox')).toContainText('In the terminal · review changes');
+});
+
+test('a config that breaks just as OpenCode starts is not quoted, since it may hold a key', async ({
+  parley,
+  scratch,
+}) => {
+  install(scratch);
+  const breakConfig = `[ "$1" = acp ] && echo '{"apiKey":"sk-secret" "a":1}' > opencode.json`;
+  rmSync(join(scratch.bin, 'opencode'));
+  writeFileSync(join(scratch.bin, 'opencode'), `#!/bin/sh\n${breakConfig}\nexec '${OPENCODE_PATH}' "$@"\n`, {
+    mode: 0o755,
+  });
+  await parley.open();
+  await expect(parley.alert).toContainText('CommaExpected at line 1', STARTING);
+  await expect(parley.alert).toContainText('exited with code 1');
+  await expect(parley.alert).not.toContainText('sk-secret');
 });

@@ -171,14 +171,15 @@ export class AcpDriver implements Driver {
     this.#reportOfferings();
   }
 
-  explainExit({ stderrTail }: TerminalExit): AssistantError | undefined {
+  explainExit({ stderrTail }: TerminalExit): Partial<AssistantError> | undefined {
     const { minimumVersion, unknownFlag } = this.#quirks;
-    return unknownFlag?.test(stderrTail)
-      ? {
-          kind: 'tooOld',
-          message: `${this.#profile.name} is too old: Parley needs ${minimumVersion} or later.`,
-        }
-      : undefined;
+    if (unknownFlag?.test(stderrTail))
+      return {
+        kind: 'tooOld',
+        message: `${this.#profile.name} is too old: Parley needs ${minimumVersion} or later.`,
+      };
+    const detail = this.#isStarted ? undefined : this.#quirks.describeFailedStart?.(stderrTail);
+    return detail ? { detail } : undefined;
   }
 
   closed(reason: AssistantError): void {

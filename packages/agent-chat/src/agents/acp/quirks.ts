@@ -8,6 +8,8 @@ export interface Quirks {
   readonly minimumVersion?: string;
   /** Matches what a version says that is too old to get as far as the handshake. */
   readonly unknownFlag?: RegExp;
+  /** What to show in place of stderr after a failed start, for an agent that may print secrets there. */
+  describeFailedStart?(stderr: string): string;
   /** Returns null for an update that is the agent's own business. */
   clean?(update: Update, isReplay: boolean): Update | null;
   /** Puts what the agent says of a call in its own way, in updates and requests, into the usual fields. */

@@ -32,5 +32,5 @@ export interface Driver {
   configure(options: ChatOptions): Promise<void>;
   /** The process has gone, so all that waits for it must fail. */
   closed(reason: AssistantError): void;
-  explainExit?(exit: TerminalExit): AssistantError | undefined;
+  explainExit?(exit: TerminalExit): Partial<AssistantError> | undefined;
 }

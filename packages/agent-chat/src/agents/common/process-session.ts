@@ -147,8 +147,10 @@ export class ProcessSession implements AgentChatSession {
   #explain(driver: Driver, exit: TerminalExit): AssistantError {
     const how = exit.signal ? `was killed by ${exit.signal}` : `exited with code ${exit.exitCode}`;
     return {
-      ...(driver.explainExit?.(exit) ?? { kind: 'crashed', message: `${this.#name} ${how}.` }),
+      kind: 'crashed',
+      message: `${this.#name} ${how}.`,
       ...(exit.stderrTail && { detail: exit.stderrTail }),
+      ...driver.explainExit?.(exit),
     };
   }
 

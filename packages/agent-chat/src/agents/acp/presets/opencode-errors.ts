@@ -11,7 +11,7 @@ function safePartOf(line: string): string | undefined {
   return FILE.exec(line)?.[1] ?? SYNTAX_MISTAKE.exec(line)?.[0];
 }
 
-/** Says where the mistake is, from the stderr of a failed `opencode agent list`. */
+/** Says where the mistake is, from the stderr of an OpenCode that would not start. */
 export function describeMistake(stderr: string): string {
   // oxlint-disable-next-line no-control-regex
   const lines = stderr.replace(/\u001b\[[\d;]*m/g, '').split(/\r?\n/);

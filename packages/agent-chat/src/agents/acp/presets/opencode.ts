@@ -3,6 +3,7 @@ import type { DriverHost } from '../../common/driver.ts';
 import { acpAgent } from '../preset.ts';
 import type { Quirks } from '../quirks.ts';
 import type { CallFields } from '../wire.ts';
+import { describeMistake } from './opencode-errors.ts';
 
 const NOT_FROM_MCP = /^(doom_loop|external_directory|plan_enter|plan_exit|apply_patch|\w+_mcp_resource\w*)$/;
 
@@ -30,6 +31,7 @@ const ASK_FIRST = JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask', ta
 
 const quirks: Quirks = {
   minimumVersion: '1.18.3',
+  describeFailedStart: describeMistake,
   cleanCall,
   statusOfFailure,
   // The built-in review needs a subagent. The description tells it from a user's command of that name.
