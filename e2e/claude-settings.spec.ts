@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { callTool, run, say } from './support/steps.ts';
+import { callTool, gate, run, say } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
 
 function writeUserFile(scratch, name, value) {
@@ -99,4 +99,65 @@ test('a deny rule with a typo is named, and no tool runs before the user has see
     parley.page.getByRole('status').filter({ hasText: 'skipped the rule “Read(./.env”' }),
   ).toBeVisible();
   expect(model.requests.at(-1).includes('heliotrope')).toBe(false);
+});
+
+test('a message queued before a settings file broke does not go on without that file', async ({
+  parley,
+  model,
+  scratch,
+}) => {
+  const firstTurn = gate();
+  model.reply([firstTurn, say('One.')], [say('Two.')]);
+  await parley.open();
+  await parley.send('First');
+  await expect.poll(() => model.requests.length).toBe(1);
+  await parley.send('Second');
+  await parley.send('Third');
+  writeUserFile(scratch, 'settings.json', '{"permissions":{"deny":["Read(./.env)",]}}');
+  firstTurn.open();
+  await expect(parley.transcript).toContainText('Two.');
+  await expect(parley.page.getByRole('list', { name: 'Queue' })).toContainText(/Paused/);
+  expect(model.requests).toHaveLength(2);
+});
+
+test('Plan only holds for a subagent that has a looser mode of its own', async ({
+  parley,
+  model,
+  scratch,
+}) => {
+  writeUserFile(scratch, 'settings.json', { permissions: { defaultMode: 'plan' } });
+  scratch.write(
+    '.claude/agents/writer.md',
+    '---\nname: writer\ndescription: Writes\npermissionMode: acceptEdits\n---\nWrite.\n',
+  );
+  model.reply(
+    [
+      callTool('Agent', {
+        description: 'Write',
+        prompt: 'Write it',
+        subagent_type: 'writer',
+        run_in_background: false,
+      }),
+    ],
+    [callTool('Write', { file_path: scratch.path('made.txt'), content: 'x' })],
+    [say('Could not.')],
+    [callTool('EnterWorktree', {})],
+  );
+  await parley.open();
+  await parley.send('Plan it');
+  await expect(parley.request).toContainText('Plan only asks every time');
+  expect(model.requests[2].includes('Plan mode is on')).toBe(true);
+  expect(existsSync(scratch.path('made.txt'))).toBe(false);
+});
+
+test('a turn that fails after a reply shows the reason, and the reply only once', async ({
+  parley,
+  model,
+}) => {
+  model.reply([say('Here is my answer.'), run('ls')]);
+  await parley.open();
+  await parley.changeSettings((field) => field('Arguments').fill('--max-turns 1'));
+  await parley.send('Go');
+  await expect(parley.alert).toContainText('maximum number of turns');
+  await expect(parley.transcript.getByText('Here is my answer.')).toHaveCount(1);
 });

@@ -142,7 +142,7 @@ function changeFor(head: ChatHead, event: AgentStreamEvent): HeadChange {
     case 'promptUnread':
       return promptUnread(head, event);
     case 'queuePaused':
-      return { isQueuePaused: event.isPaused };
+      return { isQueuePaused: event.isPaused && head.queue.length > 0 };
     case 'unknownEvent':
       return {
         unknownEventCount: head.unknownEventCount + 1,

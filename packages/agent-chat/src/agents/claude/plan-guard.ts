@@ -16,6 +16,7 @@ export const NO_EDITS =
 const MAY_WRITE = 'This could change something, so Plan only asks every time.';
 
 const COMMAND_TOOLS = new Set(['Bash', 'Monitor']);
+const WORKTREE_TOOLS = new Set(['EnterWorktree', 'ExitWorktree']);
 const Input = z.object({ command: optional(z.string()), file_path: optional(z.string()) }).catch({});
 const MCPTool = z.object({
   name: z.string(),
@@ -81,7 +82,7 @@ export class PlanGuard {
 
   async #mayWrite({ tool_name: name, tool_input }: HookInput): Promise<boolean> {
     if (COMMAND_TOOLS.has(name)) return !isReadOnlyCommand(Input.parse(tool_input).command ?? '');
-    if (!name.startsWith('mcp__')) return false;
+    if (!name.startsWith('mcp__')) return WORKTREE_TOOLS.has(name);
     const { mcpServers } = MCPStatus.parse(await this.#control.request('mcp_status').catch(() => null));
     return !mcpServers.some((server) =>
       server.tools.some((tool) => tool.annotations?.readOnly && mcpName(server.name, tool.name) === name),

@@ -46,9 +46,13 @@ export class SettingsWatch {
   /** Why no tool may run, or null if they may. */
   async refusal(): Promise<string | null> {
     await this.#reading;
-    const unseen = this.problems.filter((problem) => !this.#accepted.includes(problem));
+    const unseen = this.#unseen;
     if (unseen.length === 0) return null;
     return `${unseen.join(' ')} No tool runs in this turn. Fix the file, or send another message to go on without it.`;
+  }
+
+  get #unseen(): string[] {
+    return this.problems.filter((problem) => !this.#accepted.includes(problem));
   }
 
   async #readAgain(): Promise<void> {
@@ -58,5 +62,7 @@ export class SettingsWatch {
     this.#shown = settingsProblems;
     if (settingsProblems.join() !== before.join())
       this.#output.emit({ type: 'configuration', configuration: { settingsProblems } }, null);
+    // A message that was queued before the banner appeared is not an answer to it.
+    if (this.#unseen.length > 0) this.#output.emit({ type: 'queuePaused', isPaused: true }, null);
   }
 }
