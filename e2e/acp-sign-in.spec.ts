@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from './support/test.ts';
 
 /** A terminal method leaves a file. The other lasts only as long as the process. */
-const agentWith = (method) => `import { existsSync, writeFileSync } from 'node:fs';
+const agentWith = (methods) => `import { existsSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 const token = process.env.HOME + '/token';
 if (process.argv.includes('--login')) process.exit(void writeFileSync(token, ''));
@@ -15,15 +15,17 @@ for await (const line of createInterface({ input: process.stdin })) {
   const update = { sessionUpdate: 'agent_message_chunk', content: { type: 'text', text: 'Welcome.' } };
   if (method === 'session/prompt') send({ method: 'session/update', params: { sessionId: 's', update } });
   if (method !== 'initialize' && !isSignedIn) send({ id, error: { code: -32000, message: 'Authentication required' } });
-  else send({ id, result: { protocolVersion: 1, authMethods: [${JSON.stringify(method)}], sessionId: 's' } });
+  else send({ id, result: { protocolVersion: 1, authMethods: ${JSON.stringify(methods)}, sessionId: 's' } });
 }`;
+
+const other = { id: 'work', name: 'Work account', description: 'Billed to your company' };
 
 for (const method of [{ type: 'terminal', args: ['--login'] }, { type: 'agent' }])
   test(`Sign in works for an ACP agent whose method is of type ${method.type}`, async ({
     parley,
     scratch,
   }) => {
-    scratch.write('agent.mjs', agentWith({ id: 'mine', name: 'My account', ...method }));
+    scratch.write('agent.mjs', agentWith([other, { id: 'mine', name: 'My account', ...method }]));
     await parley.open();
     await parley.changeSettings(async (field) => {
       await field('Settings for').selectOption('ACP agent');
@@ -32,6 +34,8 @@ for (const method of [{ type: 'terminal', args: ['--login'] }, { type: 'agent' }
     });
     await parley.page.getByRole('radio', { name: 'ACP agent' }).click();
     await parley.button('Sign in').click();
+    await expect(parley.button(/Billed to your company/)).toBeVisible();
+    await parley.button('My account').click();
     if (method.type === 'agent') await expect(parley.page.getByText('Signed in.')).toBeVisible();
     else {
       await expect.poll(() => existsSync(join(scratch.home, 'token'))).toBe(true);

@@ -15,7 +15,7 @@ import {
   type ChatHead,
   type DiffHunk,
 } from '@parley/agent-chat';
-import type { AgentProfile } from '@parley/agent-chat/agents';
+import type { AgentProfile, SignInMethod } from '@parley/agent-chat/agents';
 import { z } from 'zod';
 import { type ChangeSet, CommitRequest, Scope, Trees } from './changes.ts';
 import { ChatView } from './chat-view.ts';
@@ -129,7 +129,7 @@ export const REQUESTS = {
   openShell: chat,
   openAsTerminal: chat.extend({ command: z.string().startsWith('/').nullable(), mayEndWork: z.boolean() }),
   openAsChat: chat.extend({ mayEndWork: z.boolean() }),
-  signIn: z.object({ kind: AgentKind }),
+  signIn: z.object({ kind: AgentKind, methodID: z.string().nullable() }),
   attachTerminal: sizedTerminal,
   detachTerminal: terminal,
   resizeTerminal: sizedTerminal,
@@ -175,6 +175,8 @@ interface Results {
   /** False if nothing was done, because it would end work. */
   openAsTerminal: boolean;
   openAsChat: boolean;
+  /** The methods to choose from. Empty when signing in has begun. */
+  signIn: readonly SignInMethod[];
 }
 
 export type ExportFormat = Payload<'exportChat'>['format'];

@@ -12,6 +12,7 @@ import {
   type KnownTurn,
   type LaunchOptions,
   type Machine,
+  type SignInRequest,
 } from '@parley/agent-chat/agents';
 import parseArguments from 'string-argv';
 import type { AgentDetection, ChatSummary } from '../../preload/contract.ts';
@@ -20,10 +21,10 @@ import type { DataFolder } from '../data-folder.ts';
 import { fileTap } from '../terminal/file-tap.ts';
 import { PtyTerminal, type Launch, type Tap } from '../terminal/pty-terminal.ts';
 import { agentEnvironment, type Environment, readLoginEnvironment } from './environment.ts';
-import { findExecutable, findInstallation, probe } from './installation.ts';
+import { findExecutable, findInstallation } from './installation.ts';
 import { keepFile } from './keep-file.ts';
 import { type InstalledAgent, launchOf, machineOf } from './launch.ts';
-import { SignIns } from './sign-in.ts';
+import { type SignInOutcome, SignIns } from './sign-in.ts';
 
 /** A session that has not been started yet. */
 export interface AgentRun {
@@ -144,9 +145,9 @@ export class Launcher {
     return AGENTS.flatMap(({ profile }, index) => (paths[index] ? profile.kind : []));
   }
 
-  async signIn(kind: AgentKind, announce: (methodName: string) => void): Promise<Launch | null> {
+  async signIn(kind: AgentKind, request: SignInRequest): Promise<SignInOutcome> {
     const agent = agentOfKind(kind);
-    return this.#signIns.begin(agent, await this.#locate(agent), announce);
+    return this.#signIns.begin(agent, await this.#locate(agent), request);
   }
 
   async environmentOf(agent: AgentDefinition): Promise<Environment> {
@@ -170,14 +171,9 @@ export class Launcher {
       AGENTS.map(async (agent) => {
         const { kind } = agent.profile;
         try {
-          const { path, version, env } = await this.#locate(agent);
-          return {
-            kind,
-            path,
-            version,
-            isSignedIn:
-              agent.signInCheck && agent.signInCheck.read(await probe(path, agent.signInCheck.args, env)),
-          };
+          const installed = await this.#locate(agent);
+          const isSignedIn = (await agent.isSignedIn?.(machineOf(installed, '/'))) ?? null;
+          return { kind, path: installed.path, version: installed.version, isSignedIn };
         } catch (error) {
           return { kind, error: toAssistantError(error) };
         }

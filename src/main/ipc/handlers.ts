@@ -182,7 +182,7 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
     openAsTerminal: ({ chatID, command, mayEndWork }) =>
       terminals.openAsTerminal(chatID, command, mayEndWork),
     openAsChat: ({ chatID, mayEndWork }) => terminals.openAsChat(chatID, mayEndWork),
-    signIn: ({ kind }) => terminals.signIn(kind),
+    signIn: ({ kind, methodID }) => terminals.signIn(kind, methodID),
     attachTerminal: ({ id, columns, rows }) => screens.attach(id, columns, rows),
     detachTerminal: ({ id }) => screens.use(id, (screen) => screen.detach()),
     resizeTerminal: ({ id, columns, rows }) => screens.use(id, (screen) => screen.resize(columns, rows)),

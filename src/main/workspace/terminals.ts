@@ -1,5 +1,5 @@
 import type { AgentKind, SessionID } from '@parley/agent-chat';
-import { agentOfKind } from '@parley/agent-chat/agents';
+import { agentOfKind, type SignInMethod } from '@parley/agent-chat/agents';
 import { shellOf } from '../agents/environment.ts';
 import type { Launcher } from '../agents/launcher.ts';
 import type { Chats } from '../chats/chats.ts';
@@ -96,18 +96,28 @@ export class Terminals {
     return true;
   }
 
-  async signIn(kind: AgentKind): Promise<void> {
+  /** Resolves to the methods on offer if the user must choose one first, and otherwise to none. */
+  async signIn(kind: AgentKind, methodID: string | null): Promise<readonly SignInMethod[]> {
     const { screens, launcher, chats, toast } = this.#dependencies;
-    const launch = await launcher.signIn(kind, (method) => toast(`Signing in: ${method}`));
-    if (!launch) return chats.retireAgents().then(() => toast('Signed in.'));
-    return screens.open(
+    const outcome = await launcher.signIn(kind, {
+      methodID,
+      announce: (name) => toast(`Signing in: ${name}`),
+    });
+    if (outcome.type === 'choose') return outcome.methods;
+    if (outcome.type === 'signedIn') {
+      await chats.retireAgents();
+      toast('Signed in.');
+      return [];
+    }
+    await screens.open(
       `signIn/${kind}`,
-      async () => launch,
+      async () => outcome.launch,
       async (failure) => {
         if (failure !== null) toast(`Signing in failed. ${failure}`);
         await chats.retireAgents();
       },
     );
+    return [];
   }
 
   endOfChats(...ids: SessionID[]): Promise<void> {

@@ -1,6 +1,7 @@
 import type { AssistantError } from '@parley/agent-chat';
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { SignInButton } from '../agents/sign-in.tsx';
 import { useChatState } from '../chat/context.ts';
 import { tell } from '../ipc/tell.ts';
 import { Banner } from '../ui/banner.tsx';
@@ -67,11 +68,7 @@ export function Problem({
   const [advice, command] = (retry && remedy) ?? [];
   const actions = retry && (
     <>
-      {kind === 'signedOut' && agent?.capabilities.includes('signIn') && (
-        <Button isPrimary onClick={() => tell('signIn', { kind: agent.kind })}>
-          Sign in
-        </Button>
-      )}
+      {kind === 'signedOut' && agent?.capabilities.includes('signIn') && <SignInButton kind={agent.kind} />}
       {sendWithoutAttachments && (
         <Button isPrimary onClick={({ detail }) => detail < 2 && sendWithoutAttachments()}>
           Go on without it

@@ -1,10 +1,11 @@
 import type { AgentProfile } from '@parley/agent-chat/agents';
 import { CircleCheck, CircleDashed, KeyRound, PackageSearch } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { SignInButton } from '../agents/sign-in.tsx';
 import type { AgentDetection } from '../../preload/contract.ts';
 import { useOfferedAgents } from '../agents/capabilities.ts';
 import { request } from '../ipc/bridge.ts';
-import { reportFailure, tell } from '../ipc/tell.ts';
+import { reportFailure } from '../ipc/tell.ts';
 import { ShellCommand } from '../status/shell-command.tsx';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
@@ -89,9 +90,7 @@ function Detected({
   const { path, version, isSignedIn } = found;
   const actions = (
     <>
-      <Button isPrimary onClick={() => tell('signIn', { kind })}>
-        Sign in
-      </Button>
+      <SignInButton kind={kind} />
       {again}
     </>
   );

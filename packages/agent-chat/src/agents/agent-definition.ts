@@ -91,8 +91,23 @@ export interface Invocation {
   readonly env: Readonly<Record<string, string>>;
 }
 
-/** What to add to the agent's command to sign in with a terminal, or the method by which it has signed in. */
-export type SignInStep = { readonly run: Invocation } | { readonly usedMethod: string };
+export interface SignInMethod {
+  readonly id: string;
+  readonly name: string;
+  readonly description?: string | undefined;
+}
+
+export interface SignInRequest {
+  /** Null until the user has chosen one. */
+  readonly methodID: string | null;
+  /** Called when the agent begins to sign in by itself, which may take minutes. */
+  readonly announce: (methodName: string) => void;
+}
+
+export type SignInStep =
+  | { readonly type: 'choose'; readonly methods: readonly SignInMethod[] }
+  | { readonly type: 'runInTerminal'; readonly invocation: Invocation }
+  | { readonly type: 'signedIn'; readonly methodID: string };
 
 /** What an agent can do beyond the common ground. A control for anything else is left out. */
 export type Capability = 'steering' | 'extraFolders' | 'denialReason' | 'terminal' | 'signIn' | 'rewind';
@@ -120,14 +135,11 @@ export interface AgentDefinition {
   readonly disturbingVariables: readonly string[];
   /** Matches arguments that would skip approvals, which no setting may do for every chat. */
   readonly bypassArgument: RegExp;
-  /** A command that says whether the user is signed in. `read` gives null when its answer does not tell. */
-  readonly signInCheck: {
-    readonly args: readonly string[];
-    read(result: ProbeResult): boolean | null;
-  } | null;
+  /** Asks the agent, outside any project. Resolves to null when its answer does not tell. */
+  isSignedIn?(machine: Machine): Promise<boolean | null>;
   readonly signInArguments: readonly string[];
   /** Takes the place of `signInArguments` for an agent that must be asked how. `terminal` is a new run of it. */
-  negotiateSignIn?(terminal: TerminalSession, announce: (methodName: string) => void): Promise<SignInStep>;
+  negotiateSignIn?(terminal: TerminalSession, request: SignInRequest): Promise<SignInStep>;
   /** Its driver calls `beforeTool`. Any other agent waits only when it asks for approval. */
   readonly waitsBeforeTools?: boolean;
   readonly savedTranscripts?: SavedTranscripts;

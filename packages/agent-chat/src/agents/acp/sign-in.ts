@@ -1,6 +1,6 @@
 import { LineFramer } from '../../session/line-framer.ts';
 import type { TerminalSession } from '../../session/terminal-session.ts';
-import type { SignInStep } from '../agent-definition.ts';
+import type { SignInRequest, SignInStep } from '../agent-definition.ts';
 import { refusal } from '../common/process-session.ts';
 import { AcpConnection } from './connection.ts';
 import { AuthMethods } from './wire.ts';
@@ -21,10 +21,9 @@ async function read(terminal: TerminalSession, connection: AcpConnection): Promi
   connection.close({ kind: 'crashed', message: message.trim() });
 }
 
-/** A terminal method comes first, since there the user sees and chooses each step. Otherwise it is the agent's first. */
 export async function negotiateSignIn(
   terminal: TerminalSession,
-  announce: (methodName: string) => void,
+  { methodID, announce }: SignInRequest,
 ): Promise<SignInStep> {
   const connection = new AcpConnection(
     (message) => terminal.write(`${JSON.stringify(message)}\n`),
@@ -32,12 +31,22 @@ export async function negotiateSignIn(
   );
   await terminal.start();
   void read(terminal, connection);
-  const methods = AuthMethods.parse((await connection.initialize('The agent')).authMethods);
-  const inTerminal = methods.find(({ type }) => type === 'terminal');
-  if (inTerminal) return { run: { args: inTerminal.args ?? [], env: inTerminal.env ?? {} } };
-  const method = methods.find(({ type = 'agent' }) => type === 'agent');
+  const { authMethods } = await connection.initialize('The agent');
+  const methods = AuthMethods.parse(authMethods).filter(
+    ({ id, type = 'agent' }) =>
+      ['agent', 'terminal'].includes(type) && (methodID === null || id === methodID),
+  );
+  const [method] = methods;
   if (!method) throw refusal('This agent offers no way to sign in from here. See its own documentation.');
+  // The method decides which account pays, so Parley never picks one.
+  if (methods.length > 1)
+    return {
+      type: 'choose',
+      methods: methods.map(({ id, name, description }) => ({ id, name, description })),
+    };
+  if (method.type === 'terminal')
+    return { type: 'runInTerminal', invocation: { args: method.args ?? [], env: method.env ?? {} } };
   announce(method.name);
   await connection.request('authenticate', { methodId: method.id });
-  return { usedMethod: method.id };
+  return { type: 'signedIn', methodID: method.id };
 }

@@ -48,6 +48,7 @@ export const AuthMethods = z
     z.object({
       id: z.string(),
       name: z.string(),
+      description: optional(z.string()),
       type: optional(z.string()),
       args: optional(z.array(z.string())),
       env: optional(z.record(z.string(), z.string())),

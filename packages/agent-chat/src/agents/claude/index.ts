@@ -53,15 +53,7 @@ export const claudeCode: AgentDefinition = {
     'CLAUDE_CODE_SSE_PORT',
   ],
   bypassArgument: /^--dangerously-skip-permissions|bypassPermissions/,
-  signInCheck: {
-    args: ['auth', 'status'],
-    // A broken configuration also exits with 1.
-    read({ stdout }) {
-      const answer = /"loggedIn":\s*(true|false)/.exec(stdout)?.[1];
-      return answer ? answer === 'true' : null;
-    },
-  },
-
+  isSignedIn: async (machine) => (await import('./inspect.ts')).isSignedIn(machine),
   signInArguments: ['auth', 'login'],
   waitsBeforeTools: true,
   savedTranscripts,

@@ -51,6 +51,17 @@ test.each([
   [1, '{"loggedIn":false}', false],
   [1, '', null],
   [null, '', null],
-])('a sign-in check that exits with %s and prints %j reads as %s', (exitCode, stdout, answer) => {
-  expect(claudeCode.signInCheck.read({ exitCode, stdout, stderr: '' })).toBe(answer);
+])('a sign-in check that exits with %s and prints %j reads as %s', async (exitCode, stdout, answer) => {
+  const machine = { env: {}, readText: async () => null, run: async () => ({ exitCode, stdout }) };
+  expect(await claudeCode.isSignedIn(machine)).toBe(answer);
+});
+
+test('a refused key does not count as being signed in', async () => {
+  const machine = {
+    home: '/home',
+    env: { ANTHROPIC_API_KEY: KEY },
+    readText: async () => JSON.stringify(answers({ rejected: [ENDING] })),
+    run: async (args) => ({ stdout: `{"loggedIn": ${!args.join().includes('"ANTHROPIC_API_KEY":""')}}` }),
+  };
+  expect(await claudeCode.isSignedIn(machine)).toBe(false);
 });

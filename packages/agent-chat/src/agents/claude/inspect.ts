@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Adjustment, Machine } from '../agent-definition.ts';
+import { valuesOfOption } from '../common/arguments.ts';
 import { optional } from '../common/lenient.ts';
 
 /** What the running CLI does not tell. */
@@ -75,18 +76,22 @@ async function isKeyRefused(machine: Machine): Promise<boolean> {
   return config?.customApiKeyResponses?.rejected.includes(ending) || config?.oauthAccount !== undefined;
 }
 
-function lastValueOf(option: string, args: readonly string[]): string | undefined {
-  const index = args.findLastIndex((argument) => argument === option || argument.startsWith(`${option}=`));
-  return args[index] === option ? args[index + 1] : args[index]?.slice(option.length + 1);
-}
-
 export async function inspect(machine: Machine): Promise<Adjustment> {
   const findings: Findings = {
     isKeyRefused: await isKeyRefused(machine),
-    mode: lastValueOf('--permission-mode', machine.args) ?? null,
-    model: lastValueOf('--model', machine.args) ?? null,
+    mode: valuesOfOption('--permission-mode', machine.args).at(-1) ?? null,
+    model: valuesOfOption('--model', machine.args).at(-1) ?? null,
     variableModel: machine.env.ANTHROPIC_MODEL || null,
     writtenRules: await readWrittenRules(machine),
   };
   return { findings, env: findings.isKeyRefused ? { ANTHROPIC_API_KEY: null } : {} };
+}
+
+/** A refused key does not count, since chats run without it. */
+export async function isSignedIn(machine: Machine): Promise<boolean | null> {
+  const withoutKey = (await isKeyRefused(machine)) ? ['--settings', '{"env":{"ANTHROPIC_API_KEY":""}}'] : [];
+  const { stdout } = await machine.run([...withoutKey, 'auth', 'status']);
+  // The exit code does not tell: a broken configuration also exits with 1.
+  const answer = /"loggedIn":\s*(true|false)/.exec(stdout)?.[1];
+  return answer ? answer === 'true' : null;
 }

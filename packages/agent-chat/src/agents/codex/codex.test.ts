@@ -104,8 +104,8 @@ test.each([
   [1, 'Not logged in', false],
   [1, 'Error loading configuration', null],
   [null, '', null],
-])('a sign-in check that ends with %j and %j gives %j', (exitCode, stderr, answer) => {
-  expect(codex.signInCheck.read({ exitCode, stdout: '', stderr })).toBe(answer);
+])('a sign-in check that ends with %j and %j gives %j', async (exitCode, stderr, answer) => {
+  expect(await codex.isSignedIn({ run: async () => ({ exitCode, stdout: '', stderr }) })).toBe(answer);
 });
 
 function listen() {

@@ -9,11 +9,11 @@ export const codex: AgentDefinition = {
   minimumVersion: '0.170.0',
   disturbingVariables: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'],
   bypassArgument: /^--(yolo|dangerously-bypass)|danger-full-access|approval_policy\W+never/,
-  signInCheck: {
-    args: ['login', 'status'],
+  async isSignedIn(machine) {
+    const { exitCode, stdout, stderr } = await machine.run(['login', 'status']);
+    if (exitCode === 0) return true;
     // It also fails on a mistake in config.toml.
-    read: ({ exitCode, stdout, stderr }) =>
-      exitCode === 0 || (/not logged in/i.test(stdout + stderr) ? false : null),
+    return /not logged in/i.test(stdout + stderr) ? false : null;
   },
   signInArguments: ['login'],
   forkBefore,

@@ -17,8 +17,8 @@ export const customAgent = acpAgent(
     disturbingVariables: [],
     bypassArgument: /^--(yolo|dangerously)/,
     signInArguments: [],
-    negotiateSignIn: async (terminal, announce) =>
-      (await import('../sign-in.ts')).negotiateSignIn(terminal, announce),
+    negotiateSignIn: async (terminal, request) =>
+      (await import('../sign-in.ts')).negotiateSignIn(terminal, request),
     launch: () => ({ args: [], env: {} }),
   },
 );
