@@ -4,7 +4,11 @@ import { valuesOfOption } from '../../common/arguments.ts';
 import type { SettingsTexts } from './gemini-files.ts';
 import { parseJSONWithComments } from './json-with-comments.ts';
 
-const pathList = z.array(z.string()).catch([]);
+/** Gemini CLI only warns about a lone path or a faulty entry, and loads what it can. */
+const pathList = z
+  .unknown()
+  .optional()
+  .transform((value) => [value].flat().filter((path) => typeof path === 'string'));
 const PolicyPaths = z
   .object({ policyPaths: pathList, adminPolicyPaths: pathList })
   .catch({ policyPaths: [], adminPolicyPaths: [] });
@@ -20,25 +24,42 @@ priority = 999
 const denyRule = (tool: string): string =>
   `\n[[rule]]\ntoolName = "${tool}"\ndecision = "deny"\npriority = 999\n`;
 
-/** The files and folders of policies that the user's settings and arguments name. */
-export function namedPolicies(
-  { args, home, folder }: Machine,
-  settings: SettingsTexts,
-): Record<'user' | 'admin', string[]> {
-  const inSettings = Object.values(settings).map((text) =>
-    PolicyPaths.parse(parseJSONWithComments(text ?? '{}')),
+/** Gemini CLI expands `$NAME`, `${NAME}` and `${NAME:-default}` in its settings. */
+const expandVariables = (text: string, env: Machine['env']): string =>
+  text.replace(
+    /\$(\w+)|\$\{(\w+)(?::-([^}]*))?\}/g,
+    (whole, bare?: string, braced?: string, fallback?: string) =>
+      env[bare ?? braced ?? ''] || (fallback ?? whole),
   );
+
+interface NamedPolicies {
+  readonly paths: readonly string[];
+  /** `--admin-policy` flags add up, but any such flag replaces the admin policies that settings name. */
+  readonly canAddAdminPolicy: boolean;
+}
+
+/** The files and folders of policies that the user's settings and arguments name. */
+export function namedPolicies({ args, env, home, folder }: Machine, settings: SettingsTexts): NamedPolicies {
+  const inSettings = (key: keyof z.infer<typeof PolicyPaths>): string[] =>
+    Object.values(settings)
+      .flatMap((text) => PolicyPaths.parse(parseJSONWithComments(text ?? '{}'))[key])
+      .map((path) => expandVariables(path, env));
   const inArguments = (option: string): string[] =>
     valuesOfOption(option, args).flatMap((list) => list.split(','));
   const absolute = (path: string): string => {
     const expanded = path.trim().replace(/^~(?=\/|$)/, () => home);
     return expanded.startsWith('/') ? expanded : `${folder}/${expanded}`;
   };
+  const adminSettings = inSettings('adminPolicyPaths');
+  const adminArguments = inArguments('--admin-policy');
   return {
-    user: [...inSettings.flatMap((each) => each.policyPaths), ...inArguments('--policy')].map(absolute),
-    admin: [...inSettings.flatMap((each) => each.adminPolicyPaths), ...inArguments('--admin-policy')].map(
-      absolute,
-    ),
+    paths: [
+      ...inSettings('policyPaths'),
+      ...inArguments('--policy'),
+      ...adminSettings,
+      ...adminArguments,
+    ].map(absolute),
+    canAddAdminPolicy: adminSettings.length === 0 || adminArguments.length > 0,
   };
 }
 

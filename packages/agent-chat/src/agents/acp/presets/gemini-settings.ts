@@ -73,8 +73,7 @@ export async function inspectGemini(machine: Machine, use: 'chat' | 'terminal'):
   const named = namedPolicies(machine, settings);
   const ownPolicies = await readPolicies(machine, [
     ...[home, `${machine.folder}/.gemini`, ...extensions].map((folder) => `${folder}/policies`),
-    ...named.user,
-    ...named.admin,
+    ...named.paths,
   ]);
   const systemPolicies = await readPolicies(
     machine,
@@ -87,8 +86,7 @@ export async function inspectGemini(machine: Machine, use: 'chat' | 'terminal'):
   );
   const hooked =
     use === 'chat' ? hookedTools(distrust ? { ...settings, project: null } : settings, extensionHooks) : [];
-  // Parley's policy would take the place of the admin policies that settings name.
-  const policy = named.admin.length > 0 ? [] : await policyArguments(machine, hooked);
+  const policy = named.canAddAdminPolicy ? await policyArguments(machine, hooked) : [];
   // Gemini CLI ignores `--admin-policy` when the system has policies.
   if (hooked.length > 0 && (policy.length === 0 || systemPolicies.length > 0))
     throw new AgentError({

@@ -11,10 +11,10 @@ function safePartOf(line: string): string | undefined {
   return FILE.exec(line)?.[1] ?? SYNTAX_MISTAKE.exec(line)?.[0];
 }
 
-/** Says where the mistake is, from the stderr of an OpenCode that would not start. */
-export function describeMistake(stderr: string): string {
+/** Says where the mistake is, from the stderr of an `opencode COMMAND` that failed. */
+export function describeMistake(stderr: string, command: string): string {
   // oxlint-disable-next-line no-control-regex
   const lines = stderr.replace(/\u001b\[[\d;]*m/g, '').split(/\r?\n/);
   const parts = lines.flatMap((line) => safePartOf(line) ?? []);
-  return parts.join('\n') || 'Run “opencode agent list” in this folder to see why.';
+  return parts.join('\n') || `Run “opencode ${command}” in this folder to see why.`;
 }

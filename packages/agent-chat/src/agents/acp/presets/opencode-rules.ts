@@ -98,7 +98,7 @@ export async function inspectOpenCode(machine: Machine): Promise<Adjustment> {
   if (!config) throw unreadable('OPENCODE_CONFIG_CONTENT is not a JSON object.');
   // Two that start together on a new database both try to create it, and one fails.
   const { exitCode, stdout, stderr } = await machine.run(['agent', 'list'], { OPENCODE_DB: ':memory:' });
-  if (exitCode !== 0) throw unreadable(describeMistake(stderr));
+  if (exitCode !== 0) throw unreadable(describeMistake(stderr, 'agent list'));
 
   const [, ...parts] = stdout.split(/^(\S.*) \((primary|subagent|all)\)\r?$/m);
   if (parts.length === 0) throw unreadable('“opencode agent list” named no agent.');

@@ -31,7 +31,8 @@ const ASK_FIRST = JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask', ta
 
 const quirks: Quirks = {
   minimumVersion: '1.18.3',
-  describeFailedStart: describeMistake,
+  describeFailedStart: (stderr) =>
+    `${describeMistake(stderr, 'acp')}\nAlso check OpenCode’s arguments in Settings.`,
   cleanCall,
   statusOfFailure,
   // The built-in review needs a subagent. The description tells it from a user's command of that name.

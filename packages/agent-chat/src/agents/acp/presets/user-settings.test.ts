@@ -38,7 +38,16 @@ describe('Gemini CLI', () => {
 
   test('the policy for plans never takes the place of an admin’s', async () => {
     expect((await inspect({})).args).toContain('--admin-policy');
-    expect((await inspect({}, {}, '{"adminPolicyPaths":["/a"]}')).args).not.toContain('--admin-policy');
+    for (const adminPolicyPaths of [['/a'], '/a', ['/a', 1]])
+      expect((await inspect({}, {}, JSON.stringify({ adminPolicyPaths }))).args).not.toContain(
+        '--admin-policy',
+      );
+  });
+
+  test('the policy for plans joins an admin policy that an argument names', async () => {
+    const args = ['--admin-policy', '/b'];
+    for (const settings of ['{}', '{"adminPolicyPaths":["/a"]}'])
+      expect((await inspect({}, {}, settings, 'chat', { args })).args).toContain('--admin-policy');
   });
 
   const hooks = (matcher, more) =>
@@ -87,6 +96,8 @@ describe('Gemini CLI', () => {
 
   test.each([
     [{ policyPaths: ['~/rules'] }, []],
+    [{ policyPaths: '$HOME/rules' }, []],
+    [{ policyPaths: ['${HOME}/${UNSET:-rules}'] }, []],
     [{ adminPolicyPaths: ['/home/rules/edits.toml'] }, []],
     [{}, ['--policy=/other,/home/rules']],
   ])('a rule for edits counts when the settings %j or arguments %j name it', async (settings, args) => {
@@ -94,7 +105,7 @@ describe('Gemini CLI', () => {
       '/home/.gemini/settings.json': JSON.stringify(settings),
       '/home/rules/edits.toml': '[[rule]]\ntoolName = "write_file"\ndecision = "ask_user"',
     });
-    const { findings } = await inspect({}, {}, '', 'chat', { ...files, args });
+    const { findings } = await inspect({}, { HOME: '/home' }, '', 'chat', { ...files, args });
     expect(findings.refusedModes).toEqual(['autoEdit']);
   });
 
