@@ -52,8 +52,11 @@ export class SignIns {
     this.#underWay.set(kind, terminal);
     void sleep(SIGN_IN_DEADLINE_MS, undefined, { ref: false }).then(() => terminal.terminate());
     const step = await agent.negotiateSignIn(terminal, request).finally(() => terminal.terminate());
-    if (step.type === 'runInTerminal')
+    if (step.type === 'runInTerminal') {
+      // The earlier method may bill another account, so it must not be used if this sign-in fails.
+      this.#methods.delete(kind);
       return { type: 'runInTerminal', launch: launchOf(installed, homedir(), invocation, step.invocation) };
+    }
     if (step.type === 'signedIn') this.#methods.set(kind, step.methodID);
     return step;
   }
