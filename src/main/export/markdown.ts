@@ -2,6 +2,7 @@ import type { MessageID, ToolCall, TurnEntry } from '@parley/agent-chat';
 import {
   fenced,
   inputText,
+  outputCutNote,
   outputOf,
   outputText,
   replayContent,
@@ -85,5 +86,6 @@ function callBlocks(call: ToolCall, content: ChatContent, chat: ChatReader): str
     children.length > 0 && quoted(children.join('\n\n')),
     diff && fenced(diff, 'diff'),
     text && (children.length === 0 || outcome) && fenced(text, 'text'),
+    output && outputCutNote(output),
   ].filter((block) => typeof block === 'string' && block !== '') as string[];
 }

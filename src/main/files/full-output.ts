@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
 import type { Body } from '../journal/batch.ts';
 import { readText } from './read-text.ts';
 
@@ -10,12 +10,19 @@ const START_LENGTH = 64 * 1024;
 export async function fullOutput(body: Body | undefined, isStartEnough = false): Promise<string> {
   const length = isStartEnough ? START_LENGTH : Infinity;
   if (body?.text) return body.text.slice(0, length);
-  if (!body?.path) throw new Error('No more of this output was kept.');
-  return readText(body.path, MAX_OUTPUT_MEBIBYTES, length).catch((error: NodeJS.ErrnoException) => {
-    throw error.code === 'ENOENT'
-      ? new Error(`The agent has deleted the whole output, which was at ${body.path}.`)
-      : error;
-  });
+  if (!body) throw new Error('No more of this output was kept.');
+  if (!body.path)
+    throw new Error('The whole output is not among this chat’s files. The agent may have deleted it.');
+  return readText(body.path, MAX_OUTPUT_MEBIBYTES, length);
+}
+
+/** Where a path leads once every link is followed. Null if nothing is there. */
+export function realPathOf(path: string): string | null {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return null;
+  }
 }
 
 /** For a thread that may wait. Null if the file has gone, or is over the limit. */

@@ -1,6 +1,6 @@
-import type { Body } from './batch.ts';
 import type { AgentStreamEvent, TurnID } from '@parley/agent-chat';
 import { readOutputFile } from '../files/full-output.ts';
+import { readBody } from './bodies.ts';
 import type { Database } from './database.ts';
 import { EVENTS_JSON } from './packs.ts';
 
@@ -10,12 +10,6 @@ export interface StoredTurn {
   readonly key: number;
   readonly id: TurnID;
   readonly size: number;
-}
-
-export function readBody(database: Database, chat: number, toolCallID: string): Body | undefined {
-  return database
-    .all<Body>('SELECT text, path FROM bodies WHERE chat = ? AND tool_call_id = ?', chat, toolCallID)
-    .at(-1);
 }
 
 /** One chat, for a thread with a connection of its own. Each read is brief, so that none holds up the writer's log. */

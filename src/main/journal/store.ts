@@ -5,6 +5,7 @@ import type { ChatView } from '../../preload/chat-view.ts';
 import type { ChatSummary, JSONOf, Payload, Snapshot, StoredPage } from '../../preload/contract.ts';
 import type { OutlineEntry } from '../../preload/found.ts';
 import type { Batch, Body } from './batch.ts';
+import { readBody } from './bodies.ts';
 import { copyTurns } from './branches.ts';
 import {
   addCheckpoint,
@@ -16,7 +17,7 @@ import {
 import type { Database } from './database.ts';
 import { eraseChat, reclaimSpace } from './erasure.ts';
 import { END, followBranch, PAGE_SIZE, pageBefore, pageFrom } from './pages.ts';
-import { ChatReader, readBody } from './reader.ts';
+import { ChatReader } from './reader.ts';
 import { readRefusedTurns, type RefusedTurns } from './refused-turns.ts';
 import {
   addMigrated,

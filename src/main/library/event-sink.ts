@@ -3,7 +3,7 @@ import type { AgentStreamEvent, ChatHead, ToolOutput, TurnID } from '@parley/age
 import { appendMerged } from '@parley/agent-chat';
 import { agentOfKind } from '@parley/agent-chat/agents';
 import type { ImportedEvents } from '../chats/chat-log.ts';
-import { readOutputFile } from '../files/full-output.ts';
+import { readOutputFile, realPathOf } from '../files/full-output.ts';
 import { toRows, type Rows } from '../journal/batch.ts';
 import { pack } from '../journal/packs.ts';
 import type { ChatReader } from '../journal/reader.ts';
@@ -103,7 +103,10 @@ export class EventSink {
     const { path, agentKind, format } = this.#file;
     const beside =
       format === 'session' && agentOfKind(agentKind).savedTranscripts?.outputPath(path, overflow.path);
-    const text = beside ? readOutputFile(join(dirname(path), beside)) : null;
+    const folder = beside && realPathOf(dirname(path));
+    const file = beside && folder && join(folder, beside);
+    // A link could lead to any file.
+    const text = file && realPathOf(file) === file ? readOutputFile(file) : null;
     if (text === null) return rest;
     this.keepOutput(id, text);
     return { ...rest, overflow: { type: 'stored' } };

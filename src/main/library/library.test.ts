@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, utimesSync, writeFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
@@ -176,13 +176,14 @@ describe('a transcript', () => {
     const secret = write('secret.txt', 'secret');
     const saved = transcript().user('Go');
     write(`config/projects/-project/${saved.id}/tool-results/out.txt`, 'the whole output');
-    for (const persistedOutputPath of ['/moved/tool-results/out.txt', secret])
+    symlinkSync(secret, join(rig.config, `projects/-project/${saved.id}/tool-results/link.txt`));
+    for (const persistedOutputPath of ['/moved/tool-results/out.txt', secret, '/moved/tool-results/link.txt'])
       saved.call('Bash', { command: 'cat' }, '', { stdout: 'the', persistedOutputPath });
     await imported(saved);
     const bodies = [...rig.content().toolCalls].map(({ id }) =>
       rig.store.body(rig.chats.summaries[0].id, id),
     );
-    expect(bodies).toEqual([{ text: 'the whole output', path: null }, undefined]);
+    expect(bodies).toEqual([{ text: 'the whole output', path: null }, undefined, undefined]);
   });
 });
 

@@ -4,7 +4,7 @@ import { colouredText } from './coloured-text.tsx';
 import type { CodeSource } from './highlight/colouring.ts';
 import { useColours } from './highlight/use-colours.ts';
 import { LineList, type LineListProps } from './line-list.tsx';
-import { displayLines } from './lines.ts';
+import { DisplayLines, textsOf } from './lines.ts';
 
 interface Props extends LineListProps {
   readonly text: string;
@@ -14,23 +14,22 @@ interface Props extends LineListProps {
 }
 
 export function CodeView({ text, language, firstLine, isWhole }: Props): ReactNode {
-  const lines = useMemo(() => displayLines(text), [text]);
-  const source = useMemo(
-    () => ({ language, lines: lines.map((line) => line.text), isOpen: false }),
-    [language, lines],
-  );
-  function gutter(index: number): string | undefined {
-    const number = lines[index]?.number ?? null;
-    if (firstLine === undefined) return undefined;
-    return number === null ? '' : String(firstLine + number);
-  }
+  const lines = useMemo(() => new DisplayLines(text), [text]);
+  const source = useMemo(() => ({ language, lines: textsOf(lines), isOpen: false }), [language, lines]);
+  const gutters = useMemo(() => {
+    if (firstLine === undefined) return [];
+    let number = firstLine;
+    return Array.from({ length: lines.length }, (_, index) =>
+      lines.at(index).continues ? '' : String(number++),
+    );
+  }, [lines, firstLine]);
   return (
     <LineList
       lines={lines}
       isWhole={isWhole}
       gutterCharacters={String((firstLine ?? 0) + lines.length).length + 1}
     >
-      {(index) => <Line key={index} source={source} index={index} gutter={gutter(index)} />}
+      {(index) => <Line key={index} source={source} index={index} gutter={gutters[index]} />}
     </LineList>
   );
 }

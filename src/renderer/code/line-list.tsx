@@ -1,8 +1,9 @@
-import { type CSSProperties, type ReactElement, type ReactNode, useState } from 'react';
+import { type CSSProperties, Fragment, type ReactElement, type ReactNode, useState } from 'react';
 import { Virtualizer } from 'virtua';
 import { useSoughtLine } from '../find/passage.tsx';
 import { countOf } from '../ui/format.ts';
 import styles from './code.module.css';
+import { type Lines, textsOf } from './lines.ts';
 
 const HEAD_LINES = 12;
 const TAIL_LINES = 6;
@@ -11,6 +12,13 @@ const MIN_HIDDEN_LINES = 8;
 /** More than this scroll in a window of their own, with only the visible ones drawn. */
 const MAX_INLINE_LINES = 120;
 const MAX_INLINE_CHARACTERS = 20_000;
+/**
+ * Browsers cap an element's height, at 16 million pixels on a Retina screen. So a longer list is drawn in groups of
+ * lines, and a group takes up no more than MAX_UNSEEN_HEIGHT until it has been in view.
+ */
+const MAX_GROUPS = 20_000;
+const MAX_UNSEEN_HEIGHT = 200;
+const LINE_HEIGHT = 19;
 
 export interface LineListProps {
   /** Starts with every line in reach, not only the first and last. */
@@ -18,14 +26,14 @@ export interface LineListProps {
 }
 
 interface Props extends LineListProps {
-  readonly lines: readonly { readonly text: string }[];
+  readonly lines: Lines;
   readonly gutterCharacters?: number;
   readonly children: (index: number) => ReactElement;
 }
 
-const charactersIn = (lines: Props['lines']): number => lines.reduce((sum, { text }) => sum + text.length, 0);
+const charactersIn = (lines: Lines): number => textsOf(lines).reduce((sum, text) => sum + text.length, 0);
 
-const lengthOf = (lines: Props['lines']): string =>
+const lengthOf = (lines: Lines): string =>
   lines.length > MAX_INLINE_LINES ? countOf(lines.length, 'line') : countOf(charactersIn(lines), 'character');
 
 export function LineList({ lines, isWhole, gutterCharacters = 0, children }: Props): ReactNode {
@@ -45,7 +53,7 @@ export function LineList({ lines, isWhole, gutterCharacters = 0, children }: Pro
     Array.from({ length: to - from }, (_, index) => renderLine(from + index));
   const style = { '--gutter': `${gutterCharacters + 1}ch` } as CSSProperties;
   const isHeavy = count > MAX_INLINE_LINES || charactersIn(lines) > MAX_INLINE_CHARACTERS;
-  const hasLongLines = count > 6 && lines.slice(0, HEAD_LINES).some(({ text }) => text.length > 1000);
+  const hasLongLines = count > 6 && textsOf(lines, 0, HEAD_LINES).some((text) => text.length > 1000);
 
   if (!isWhole && !isOpened && !hasLongLines && count >= HEAD_LINES + TAIL_LINES + MIN_HIDDEN_LINES) {
     return (
@@ -65,12 +73,27 @@ export function LineList({ lines, isWhole, gutterCharacters = 0, children }: Pro
       </div>
     );
   }
+  const groupSize = Math.ceil(count / MAX_GROUPS);
+  const groups = Math.ceil(count / groupSize);
+  // With the last groups measured, a jump to the end lands on the last line.
+  const keepMounted = [
+    ...(groupSize > 1 ? [groups - 2, groups - 1] : []),
+    ...(sought ? [Math.floor(sought.index / groupSize)] : []),
+  ];
   return (
-    <div>
+    <div key={groupSize}>
       <p className={styles.count}>{lengthOf(lines)}</p>
       <div className={`${styles.lines} ${styles.window}`} style={style} data-lines="scrolling" tabIndex={0}>
-        <Virtualizer data={lines} keepMounted={sought ? [sought.index] : undefined}>
-          {(_, index) => renderLine(index)}
+        <Virtualizer
+          data={{ length: groups }}
+          itemSize={groupSize > 1 ? Math.min(groupSize * LINE_HEIGHT, MAX_UNSEEN_HEIGHT) : undefined}
+          keepMounted={keepMounted}
+        >
+          {(_, group) => (
+            <Fragment key={group}>
+              {range(group * groupSize, Math.min(count, (group + 1) * groupSize))}
+            </Fragment>
+          )}
         </Virtualizer>
       </div>
     </div>

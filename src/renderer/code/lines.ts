@@ -12,23 +12,55 @@ export function cutLongLine(line: string): string[] {
   return [...pieces, line.slice(start)];
 }
 
-/** One line on screen. */
-export interface DisplayLine {
-  readonly text: string;
-  /** Counting from zero. Null for the rest of a line that was cut. */
-  readonly number: number | null;
+/** An array of lines, or a stand-in that makes each when it is asked for. */
+export interface Lines {
+  readonly length: number;
+  at(index: number): { readonly text: string } | undefined;
+  /** The text of many lines at once, where that is faster than asking for each. */
+  textBetween?(from: number, to: number): string;
 }
 
-export function displayLines(text: string): DisplayLine[] {
-  const lines: DisplayLine[] = [];
-  const whole = text.split(/\r?\n/);
-  if (whole.length > 1 && whole.at(-1) === '') whole.pop();
-  whole.forEach((line, number) => {
-    for (const [index, piece] of cutLongLine(line).entries())
-      lines.push({ text: piece, number: index === 0 ? number : null });
-  });
-  return lines;
+/** A text's lines on screen. Only their offsets are kept, since there may be millions. */
+export class DisplayLines implements Lines {
+  readonly #text: string;
+  readonly #starts: number[] = [];
+
+  constructor(text: string) {
+    this.#text = text;
+    let start = 0;
+    do {
+      const next = text.indexOf('\n', start) + 1 || text.length;
+      if (next - start <= MAX_LINE_LENGTH) this.#starts.push(start);
+      else
+        for (const { length } of cutLongLine(withoutLineEnd(text.slice(start, next)))) {
+          this.#starts.push(start);
+          start += length;
+        }
+      start = next;
+    } while (start < text.length);
+  }
+
+  get length(): number {
+    return this.#starts.length;
+  }
+
+  /** `continues` marks the rest of a line that was cut. */
+  at(index: number): { text: string; continues: boolean } {
+    const start = this.#starts[index] ?? 0;
+    const text = withoutLineEnd(this.textBetween(index, index + 1));
+    return { text, continues: start > 0 && this.#text[start - 1] !== '\n' };
+  }
+
+  textBetween(from: number, to: number): string {
+    return this.#text.slice(this.#starts[from] ?? this.#text.length, this.#starts[to]);
+  }
 }
+
+const withoutLineEnd = (line: string): string =>
+  line.endsWith('\n') ? line.slice(0, line.endsWith('\r\n') ? -2 : -1) : line;
+
+export const textsOf = (lines: Lines, from = 0, to = lines.length): string[] =>
+  Array.from({ length: Math.min(to, lines.length) - from }, (_, index) => lines.at(from + index)?.text ?? '');
 
 const LANGUAGES: Record<string, string> = {
   h: 'c',

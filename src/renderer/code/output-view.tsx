@@ -3,7 +3,7 @@ import { type CSSProperties, type ReactNode, useMemo } from 'react';
 import styles from './code.module.css';
 import { revealInvisible } from './invisible.ts';
 import { LineList, type LineListProps } from './line-list.tsx';
-import { type DisplayLine, displayLines } from './lines.ts';
+import { DisplayLines, type Lines, textsOf } from './lines.ts';
 
 const ESCAPE = '\u001b';
 /* oxlint-disable no-control-regex -- escape sequences are what these match */
@@ -25,15 +25,8 @@ const COLOURS: Record<string, string> = {
   black: '--muted',
 };
 
-/** How much of a running command's output is in view. */
-const LIVE_LINES = 10;
-
-export function OutputView({
-  text,
-  isWhole,
-  showsEnd,
-}: LineListProps & { text: string; showsEnd?: boolean }): ReactNode {
-  const lines = useMemo(() => displayLines(text).slice(showsEnd ? -LIVE_LINES : 0), [text, showsEnd]);
+export function OutputView({ text, isWhole }: LineListProps & { text: string }): ReactNode {
+  const lines = useMemo(() => new DisplayLines(text), [text]);
   return (
     <LineList lines={lines} isWhole={isWhole}>
       {(index) => (
@@ -45,16 +38,16 @@ export function OutputView({
   );
 }
 
-function inheritedStyle(lines: readonly DisplayLine[], index: number): string {
-  const above = lines
-    .slice(Math.max(0, index - STYLE_LOOK_BACK), index)
-    .findLast(({ text }) => text.includes(`${ESCAPE}[`));
-  return above?.text.match(STYLE_SEQUENCE)?.join('') ?? '';
+function inheritedStyle(lines: Lines, index: number): string {
+  const above = textsOf(lines, Math.max(0, index - STYLE_LOOK_BACK), index).findLast((text) =>
+    text.includes(`${ESCAPE}[`),
+  );
+  return above?.match(STYLE_SEQUENCE)?.join('') ?? '';
 }
 
-function terminalLine(lines: readonly DisplayLine[], index: number): ReactNode {
+function terminalLine(lines: Lines, index: number): ReactNode {
   // A progress bar redraws its line after a carriage return. Only the last drawing counts.
-  const text = inheritedStyle(lines, index) + (lines[index]?.text.split('\r').findLast(Boolean) ?? '');
+  const text = inheritedStyle(lines, index) + (lines.at(index)?.text.split('\r').findLast(Boolean) ?? '');
   if (!text.includes(ESCAPE)) return revealInvisible(text);
   return Anser.ansiToJson(text.replace(OTHER_SEQUENCES, ''), { use_classes: true, remove_empty: true }).map(
     ({ content, fg, decorations }, key) => {

@@ -1,4 +1,11 @@
-import { diffOfChange, outputOf, type ToolCall, type ToolDetail, type ToolOutput } from '@parley/agent-chat';
+import {
+  diffOfChange,
+  outputCutNote,
+  outputOf,
+  type ToolCall,
+  type ToolDetail,
+  type ToolOutput,
+} from '@parley/agent-chat';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useChat } from '../chat/context.ts';
 import { CodeView } from '../code/code-view.tsx';
@@ -14,6 +21,7 @@ import { Markdown } from '../markdown/markdown.tsx';
 import { Arguments } from './arguments.tsx';
 import { Checklist } from './checklist.tsx';
 import { Answers, Links, Places } from './findings.tsx';
+import { LiveOutput } from './live-output.tsx';
 import styles from './tools.module.css';
 
 type Props = { readonly call: ToolCall; readonly detail: ToolDetail };
@@ -30,6 +38,7 @@ export function ToolBody({ call, detail }: Props): ReactNode {
   const output = outputOf(call);
   const path = detail.type === 'read' || detail.type === 'edit' ? detail.path : null;
   const hasMore = output?.overflow && wholeText === null;
+  const cutNote = output && outputCutNote(output);
 
   const isWholeSought = useSoughtIn(call.id, 'output')?.match.isWhole === true;
   const [isWholeWanted, setIsWholeWanted] = useState(false);
@@ -57,6 +66,7 @@ export function ToolBody({ call, detail }: Props): ReactNode {
           <OutputView text={wholeText} isWhole />
         )}
       </Passage>
+      {cutNote && <p className={styles.remark}>{cutNote}</p>}
       {output?.images?.map(({ data, mimeType }, index) => (
         <div key={index} className={styles.image}>
           <img alt="The tool’s result" src={`data:${mimeType};base64,${data}`} />
@@ -159,7 +169,7 @@ function Output({ call, detail }: Props): ReactNode {
   return (
     <>
       {links.length > 0 && <Links links={links} />}
-      {live && <OutputView text={live} showsEnd={call.status.type === 'inProgress'} />}
+      {live && <LiveOutput call={call} />}
       {text && (isProse ? <Prose text={text} /> : <OutputView text={text} />)}
     </>
   );

@@ -8,6 +8,7 @@ import { BackgroundTask } from './background-task.ts';
 import { Citation } from './citation.ts';
 import { CompactBoundary } from './compact-boundary.ts';
 import { JSONValue } from './json-value.ts';
+import { LineCount } from './line-count.ts';
 import { MessageID } from './message-id.ts';
 import { MessageRole } from './message-role.ts';
 import { ModelOption } from './model-option.ts';
@@ -97,7 +98,8 @@ export const AgentStreamEvent = z
     }),
     event('toolCallBegan', { id: ToolCallID }),
     event('toolCallProgress', { id: ToolCallID, progress: z.string().nullable(), isBackground: z.boolean() }),
-    event('toolCallOutput', { id: ToolCallID, text: z.string() }),
+    // An adapter that leaves out some of the output gives the count of lines so far.
+    event('toolCallOutput', { id: ToolCallID, text: z.string(), printedLines: LineCount.optional() }),
     event('toolCallCompleted', { id: ToolCallID, output: ToolOutput }),
     event('toolCallFailed', { id: ToolCallID, error: ToolFailure }),
     event('approvalRequested', { request: ApprovalRequest }),

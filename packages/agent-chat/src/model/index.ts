@@ -19,6 +19,7 @@ export * from './content-segment.ts';
 export * from './diff-hunk.ts';
 export * from './file-change.ts';
 export * from './json-value.ts';
+export * from './line-count.ts';
 export * from './message-id.ts';
 export * from './message-role.ts';
 export * from './model-option.ts';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { JSONValue } from './json-value.ts';
+import { LineCount } from './line-count.ts';
 import { MessageID } from './message-id.ts';
 import { ToolCallID } from './tool-call-id.ts';
 import { ToolCallStatus } from './tool-call-status.ts';
@@ -26,6 +27,8 @@ export const ToolCall = z
     partialInput: z.object({ path: z.string().nullable(), lineCount: z.number() }).nullable(),
     /** The end of what a command has printed while running. */
     liveOutput: z.string(),
+    /** How many lines it has finished printing, those before `liveOutput` included. */
+    printedLines: LineCount.optional(),
   })
   .readonly();
 export type ToolCall = z.infer<typeof ToolCall>;

@@ -31,6 +31,8 @@ export const ToolOutput = z
         z.object({ type: z.literal('stored') }),
       ])
       .optional(),
+    /** Set when the agent saved only this much of the whole output. */
+    keptMegabytes: z.number().optional(),
   })
   .readonly();
 export type ToolOutput = z.infer<typeof ToolOutput>;

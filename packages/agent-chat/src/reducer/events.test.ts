@@ -202,10 +202,15 @@ describe('tool calls', () => {
   });
 
   test('toolCallOutput keeps the end of a running command’s output', () => {
-    const { liveOutput } = call(
-      after(calling, sample('toolCallOutput', { text: 'x'.repeat(50_000) }), sample('toolCallOutput')),
+    const { liveOutput, printedLines } = call(
+      after(
+        calling,
+        sample('toolCallOutput', { text: `a\nb\n${'x'.repeat(50_000)}` }),
+        sample('toolCallOutput'),
+      ),
     );
     expect([liveOutput.length, liveOutput.slice(-6)]).toEqual([16_384, 'xtick\n']);
+    expect(printedLines).toEqual({ count: 3, isExact: true });
   });
 
   test('approvals queue up, outlive the turn, and do not count as running time', () => {

@@ -1,6 +1,7 @@
 import type { AgentStreamEvent } from '../model/index.ts';
 import type { ToolCall, ToolCallID } from '../model/index.ts';
 import type { EventOf } from '../session/event-body.ts';
+import { countNewlines } from '../tools/plain-text.ts';
 import type { ChatContent } from './chat-content.ts';
 import { editSegments } from './messages.ts';
 import { elapsed, isUnfinished, settleMessages } from './settle.ts';
@@ -71,8 +72,13 @@ function changeFor(call: ToolCall, event: ToolEvent): Partial<ToolCall> {
   switch (event.type) {
     case 'toolCallInputProgress':
       return { partialInput: { path: event.path, lineCount: event.lineCount } };
-    case 'toolCallOutput':
-      return { liveOutput: (call.liveOutput + event.text).slice(-MAX_LIVE_OUTPUT) };
+    case 'toolCallOutput': {
+      const { count = 0, isExact = true } = call.printedLines ?? {};
+      return {
+        liveOutput: (call.liveOutput + event.text).slice(-MAX_LIVE_OUTPUT),
+        printedLines: event.printedLines ?? { count: count + countNewlines(event.text), isExact },
+      };
+    }
     case 'toolCallInputReady':
       return {
         partialInput: null,

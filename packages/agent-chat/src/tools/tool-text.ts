@@ -44,3 +44,7 @@ export function outputOf({ status }: ToolCall): ToolOutput | null {
   if (status.type === 'completed') return status.output;
   return status.type === 'failed' ? status.reason.output : null;
 }
+
+/** What to tell a reader of the whole output, if some of it was lost. */
+export const outputCutNote = ({ keptMegabytes }: ToolOutput): string | null =>
+  keptMegabytes ? `The agent kept only the first ${keptMegabytes} MB of this output.` : null;

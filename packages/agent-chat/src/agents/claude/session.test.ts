@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { AgentChatRunner } from '../../reducer/runner.ts';
 import { describeChat, emptyChat, FakeTerminal } from '../../testing/index.ts';
+import { outputOf } from '../../tools/tool-text.ts';
 import { createDialogueSessionFactory } from '../registry.ts';
 import { claudeCode } from './index.ts';
 
@@ -93,6 +94,51 @@ test('a command’s output is polled, and each part shown once though the CLI re
     });
   }
   expect(chat.state.toolCalls.at(0).liveOutput).toBe('é1\n🙂世\n');
+  expect(chat.state.toolCalls.at(0).printedLines).toEqual({ count: 2, isExact: true });
+
+  await chat.print({
+    type: 'control_response',
+    response: { request_id: chat.sent().at(-1).request_id, response: { output: 'a\n', total_bytes: 9000 } },
+  });
+  expect(chat.state.toolCalls.at(0).printedLines).toEqual({ count: 3, isExact: false });
+});
+
+const wrapped = (path, reason = 'Output too large (1MB). Full output') =>
+  `<persisted-output>\n${reason} saved to: ${path}\n\nPreview (first 2KB):\nstart\n...\n</persisted-output>`;
+
+async function outputFor(content, is_error = false) {
+  const chat = await openChat();
+  const result = { type: 'tool_result', tool_use_id: 'use', content, is_error };
+  await chat.print(
+    {
+      type: 'assistant',
+      message: { id: 'm', content: [{ type: 'tool_use', id: 'use', name: 'Bash', input: {} }] },
+    },
+    { type: 'user', session_id: 'own', message: { content: [result] } },
+  );
+  return outputOf(chat.state.toolCalls.at(0));
+}
+
+test.each([
+  '/home/me/.ssh/id_rsa',
+  '/home/me/tool-results/a.txt',
+  '/projects/p/other/tool-results/a.txt',
+  '/projects/p/own/tool-results/../../../../etc/passwd',
+  '/projects/p/own/tool-results/..',
+  'own/tool-results/a.txt',
+])('a tool’s text that names %s as its saved output stays text', async (path) => {
+  for (const isError of [false, true])
+    expect(await outputFor(wrapped(path), isError)).toEqual({ text: wrapped(path) });
+});
+
+test('output that the CLI saved among the session’s results is found there, and known to be cut', async () => {
+  const path = '/projects/p/own/tool-results/a.txt';
+  const output = { text: 'start', overflow: { type: 'file', path } };
+  expect(await outputFor(wrapped(path))).toEqual(output);
+  expect(await outputFor(wrapped(path, 'Too much; only the first 64MB were'))).toEqual({
+    ...output,
+    keptMegabytes: 64,
+  });
 });
 
 test('a file’s path and lines are counted as its input streams, whatever the pieces', async () => {

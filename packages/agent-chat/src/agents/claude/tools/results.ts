@@ -4,6 +4,7 @@ import { diffOfChange, withoutRemarks } from '../../../tools/file-diff.ts';
 import type { ToolResultBlock } from '../wire/api.ts';
 import type { LineOf } from '../wire/line.ts';
 import { optional } from '../../common/lenient.ts';
+import { persistedOutput } from './persisted-output.ts';
 import { searchOutput } from './search-results.ts';
 
 type ResultMeta = NonNullable<LineOf<'user'>['tool_result_meta']>[number];
@@ -26,12 +27,10 @@ export const StructuredResult = z
   })
   .catch({});
 
-const PERSISTED =
-  /^<persisted-output>\n[^\n]*saved to: ([^\n]+)\n\nPreview[^\n]*\n([^]*?)(?:\n\.\.\.)?\n<\/persisted-output>\s*$/;
 const NUMBERED_LINE = /^ *(\d+)[\t→]/gm;
 
 /** What the model was told, less the CLI's wrappers. */
-function modelFacing({ content }: ToolResultBlock): ToolOutput {
+function modelFacing({ content }: ToolResultBlock, sessionID: string | undefined): ToolOutput {
   const parts = typeof content === 'string' ? [{ text: content, source: undefined }] : content;
   const text = parts
     .flatMap((part) => (part.text?.startsWith('[Image: source: ') ? [] : (part.text ?? [])))
@@ -39,16 +38,21 @@ function modelFacing({ content }: ToolResultBlock): ToolOutput {
   const images = parts.flatMap(({ source }) =>
     source?.media_type.startsWith('image/') ? [{ data: source.data, mimeType: source.media_type }] : [],
   );
-  const [, path, preview = text] = PERSISTED.exec(text) ?? [];
+  const output = persistedOutput(text, sessionID) ?? { text };
   return {
-    text: preview.replace(/^<tool_use_error>([^]*)<\/tool_use_error>$/, '$1'),
+    ...output,
+    text: output.text.replace(/^<tool_use_error>([^]*)<\/tool_use_error>$/, '$1'),
     ...(images.length > 0 && { images }),
-    ...(path && { overflow: { type: 'file', path } }),
   };
 }
 
-export function toOutput(detail: ToolDetail | null, block: ToolResultBlock, rawResult: unknown): ToolOutput {
-  const output = modelFacing(block);
+export function toOutput(
+  detail: ToolDetail | null,
+  block: ToolResultBlock,
+  rawResult: unknown,
+  sessionID: string | undefined,
+): ToolOutput {
+  const output = modelFacing(block, sessionID);
   const result = StructuredResult.parse(rawResult);
   if (detail?.type === 'search') return searchOutput(detail, rawResult) ?? output;
   if (detail?.type === 'questions' && result.answers) return { text: '', answers: result.answers };
@@ -66,10 +70,11 @@ export function toOutput(detail: ToolDetail | null, block: ToolResultBlock, rawR
     return { text: '', hunks: hunks.length > 0 ? hunks : diffOfChange(detail.change, null) };
   }
   if (detail?.type === 'command' && result.stdout !== undefined && !output.images) {
-    const path = result.persistedOutputPath;
+    const [path, { keptMegabytes }] = [result.persistedOutputPath, output];
     return {
       text: [result.stdout, result.stderr].filter(Boolean).join('\n'),
       ...(path && { overflow: { type: 'file', path } }),
+      ...(path && keptMegabytes && { keptMegabytes }),
     };
   }
   if (detail?.type === 'subagent' && result.content)
@@ -77,10 +82,14 @@ export function toOutput(detail: ToolDetail | null, block: ToolResultBlock, rawR
   return output;
 }
 
-export function toFailure(block: ToolResultBlock, meta: ResultMeta | undefined): ToolFailure {
+export function toFailure(
+  block: ToolResultBlock,
+  meta: ResultMeta | undefined,
+  sessionID: string | undefined,
+): ToolFailure {
   // The text of these is an instruction to the model.
   if (meta?.call_ended?.startsWith('stopped_')) return { kind: 'stopped', output: { text: '' } };
-  const output = modelFacing(block);
+  const output = modelFacing(block, sessionID);
   if (meta?.non_execution_kind) return { kind: 'denied', output };
 
   const kind = meta?.call_ended === 'task_stopped' ? 'stopped' : 'error';

@@ -124,13 +124,13 @@ export class ToolCalls {
   result(
     call: TrackedCall,
     block: ToolResultBlock,
-    line: Pick<LineOf<'user'>, 'tool_use_result' | 'tool_result_meta'>,
+    line: Pick<LineOf<'user'>, 'tool_use_result' | 'tool_result_meta' | 'session_id'>,
   ): void {
     const { id, request } = call;
     call.request = null;
     if (block.is_error) {
       const meta = line.tool_result_meta?.find((entry) => entry.id === block.tool_use_id);
-      return this.#emit(call, { type: 'toolCallFailed', id, error: toFailure(block, meta) });
+      return this.#emit(call, { type: 'toolCallFailed', id, error: toFailure(block, meta, line.session_id) });
     }
 
     // Such a result only says that the work has begun. Its task's notification ends the call.
@@ -142,7 +142,7 @@ export class ToolCalls {
     const tasks = consequence && this.#tasksIn(consequence);
     const output = tasks
       ? { text: '', tasks }
-      : toOutput(request?.detail ?? null, block, line.tool_use_result);
+      : toOutput(request?.detail ?? null, block, line.tool_use_result, line.session_id);
     this.#emit(call, { type: 'toolCallCompleted', id, output });
     if (consequence) this.#emit(call, consequence);
   }

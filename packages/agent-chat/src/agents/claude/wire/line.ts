@@ -41,6 +41,7 @@ export const Line = z.discriminatedUnion('type', [
   line('user', {
     ...parent,
     message: z.object({ content: z.union([z.string(), z.array(UserBlock)]) }),
+    session_id: optional(z.string()),
     hook_feedback: optional(z.object({})),
     tool_use_result: z.unknown().optional(),
     tool_result_meta: optional(
