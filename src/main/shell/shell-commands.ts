@@ -1,7 +1,6 @@
-import { stripVTControlCharacters } from 'node:util';
-import { MAX_INLINE_OUTPUT } from '@parley/agent-chat';
 import { type Environment, shellOf } from '../agents/environment.ts';
 import { PtyTerminal } from '../terminal/pty-terminal.ts';
+import { shownOutput } from './shown-output.ts';
 
 /** The command is one argument, never part of this script. It gets no input, and its two outputs are joined. */
 const SCRIPT = 'exec "$0" -c "$1" </dev/null 2>&1';
@@ -26,7 +25,7 @@ export class ShellCommands {
     try {
       await terminal.start();
       terminal.noteProcesses().catch(() => {});
-      const output = stripVTControlCharacters(await headAndTail(terminal.rawStdout)).trimEnd();
+      const output = await shownOutput(terminal.rawStdout);
       const { exitCode, signal } = await terminal.exit;
       const ending = signal ? '[stopped]' : exitCode !== 0 && `[exit code ${exitCode}]`;
       return [`$ ${command}`, output, ending].filter(Boolean).join('\n');
@@ -42,26 +41,4 @@ export class ShellCommands {
   async stopAll(): Promise<void> {
     await Promise.all([...this.#running.keys()].map((id) => this.stop(id)));
   }
-}
-
-async function headAndTail(chunks: AsyncIterable<Buffer>): Promise<string> {
-  const head: Buffer[] = [];
-  const tail: Buffer[] = [];
-  let [headBytes, tailBytes, leftOut] = [0, 0, 0];
-  for await (const chunk of chunks) {
-    if (headBytes < MAX_INLINE_OUTPUT / 2) {
-      head.push(chunk);
-      headBytes += chunk.length;
-      continue;
-    }
-    tail.push(chunk);
-    tailBytes += chunk.length;
-    while (tailBytes > MAX_INLINE_OUTPUT / 2) {
-      const dropped = tail.shift()?.length ?? tailBytes;
-      tailBytes -= dropped;
-      leftOut += dropped;
-    }
-  }
-  const gap = leftOut > 0 ? [Buffer.from(`\n[${leftOut} bytes left out]\n`)] : [];
-  return Buffer.concat([...head, ...gap, ...tail]).toString();
 }
