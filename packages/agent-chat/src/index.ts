@@ -20,6 +20,7 @@ export * from './session/agent-error.ts';
 export * from './session/dialogue-session-factory.ts';
 export * from './session/event-body.ts';
 export * from './session/event-queue.ts';
+export * from './session/parse-json.ts';
 export * from './session/recent-ids.ts';
 export * from './session/terminal-session.ts';
 export * from './tools/file-diff.ts';

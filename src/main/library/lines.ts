@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
-import { LineFramer } from '@parley/agent-chat';
+import { LineFramer, parseJSON } from '@parley/agent-chat';
 
 const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
@@ -60,7 +60,7 @@ export function* jsonLines(path: string, from = START): Generator<JSONLine> {
 
 function parsed(text: string | null): unknown {
   try {
-    return JSON.parse(text ?? '');
+    return parseJSON(text ?? '');
   } catch {
     return undefined;
   }

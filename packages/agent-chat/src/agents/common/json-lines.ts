@@ -1,6 +1,7 @@
 import type { Notice, TurnID } from '../../model/index.ts';
 import type { EventOf } from '../../session/event-body.ts';
 import type { LineListener } from '../../session/line-framer.ts';
+import { parseJSON } from '../../session/parse-json.ts';
 import type { Output } from './output.ts';
 
 /** Enough of a strange line to tell what it is. */
@@ -11,7 +12,7 @@ interface Turns {
   notice(notice: Notice): void;
 }
 
-/** Parses each line for `handle`, which returns false if it makes no sense. Such a line is kept as an event. */
+/** Parses each line for `handle`, which returns false or throws if it makes no sense. Such a line is kept as an event. */
 export function jsonLineListener(
   output: Output,
   turns: Turns,
@@ -22,13 +23,12 @@ export function jsonLineListener(
 
   return {
     line(text) {
-      let json: unknown;
+      if (text.trim() === '') return;
       try {
-        json = JSON.parse(text);
+        if (!handle(parseJSON(text))) keep(text, 'unknown');
       } catch {
-        return text.trim() === '' ? undefined : keep(text, 'malformed');
+        keep(text, 'malformed');
       }
-      if (!handle(json)) keep(text, 'unknown');
     },
     lineTooLong(bytes) {
       const text = `Skipped a line of ${Math.ceil(bytes / 2 ** 20)} MiB from the agent: the limit is 64 MiB.`;
