@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { MAX_ATTACHMENT_BYTES, MAX_LINE_BYTES } from '@parley/agent-chat';
 import { makeRepository } from './support/repository.ts';
 import { gate, run, say } from './support/steps.ts';
@@ -38,22 +40,24 @@ test('Stop ends an agent that prints garbage for ever and answers nothing', asyn
   await expect.poll(() => parley.agentProcesses()).toEqual([]);
 });
 
-test('an attachment at the limit is taken, and one byte more is refused by name', async ({
+test('an attachment at the limit is taken, and one of a byte more goes by its path alone', async ({
   parley,
   scratch,
 }) => {
   await parley.open();
   for (const [name, bytes] of [
-    ['over.txt', MAX_ATTACHMENT_BYTES + 1],
-    ['at.txt', MAX_ATTACHMENT_BYTES],
+    ['over.pdf', MAX_ATTACHMENT_BYTES + 1],
+    ['at.pdf', MAX_ATTACHMENT_BYTES],
   ]) {
     scratch.write(name, 'x'.repeat(bytes));
     await parley.page.locator('input[type=file]').setInputFiles(scratch.path(name));
   }
-  await expect(parley.page.getByText('over.txt is over the limit of 20 MiB')).toBeVisible();
+  await expect(parley.page.getByText(/^Over the limit of 20 MiB.* by path only: over\.pdf\.$/)).toBeVisible();
   await expect(parley.page.getByRole('list', { name: 'Attachments' }).getByRole('listitem')).toHaveText([
-    /at\.txt/,
+    /over\.pdf/,
+    /at\.pdf/,
   ]);
+  expect(readdirSync(join(scratch.data, 'attachments'))).toHaveLength(1);
 });
 
 const HOSTILE_MARKDOWN = {

@@ -4,6 +4,7 @@ import {
   AgentKind,
   ApprovalDecision,
   ApprovalID,
+  AttachmentID,
   ChatOptions,
   MAX_QUERY_LENGTH,
   PASSAGE_KINDS,
@@ -45,7 +46,8 @@ export const REQUESTS = {
   newChatBeside: chat,
   chooseAgent: chat.extend({ kind: AgentKind }),
   brief: chat,
-  handOff: chat.extend({ kind: AgentKind, brief: z.string().min(1) }),
+  briefAttachments: chat,
+  handOff: chat.extend({ kind: AgentKind, brief: z.string().min(1), attachments: z.array(AgentInput) }),
   showChat: z.object({ chatID: SessionID.nullable() }),
   changeChat: chat.extend({
     change: z
@@ -77,7 +79,8 @@ export const REQUESTS = {
   resumeQueue: chat,
   waiveCostLimit: chat,
 
-  addAttachment: chat.extend({ input: AgentInput }),
+  addAttachments: chat.extend({ input: z.array(AgentInput) }),
+  attachment: z.object({ id: AttachmentID }),
   promptHistory: chat,
   listFiles: chat,
   runShellCommand: chat.extend({ id: z.string(), command: z.string() }),
@@ -150,8 +153,12 @@ interface Results {
   steer: AssistantError | void;
   /** False if the message had already gone out. */
   dequeue: boolean;
+  /** The parts as the draft has them. */
+  addAttachments: AgentInput[];
+  attachment: Uint8Array<ArrayBuffer>;
   promptHistory: string[];
   brief: string;
+  briefAttachments: AgentInput[];
   /** Paths, parted by zero bytes. */
   listFiles: string;
   runShellCommand: string;

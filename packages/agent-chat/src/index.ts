@@ -1,5 +1,7 @@
 export * from './limits.ts';
 export * from './model/index.ts';
+export * from './prompt/cards.ts';
+export * from './prompt/size.ts';
 export * from './reducer/actions.ts';
 export * from './reducer/agent-chat-feature.ts';
 export * from './reducer/chat-content.ts';

@@ -10,3 +10,6 @@ export const MAX_JSON_DEPTH = 200;
 export const MAX_INLINE_OUTPUT = MEBIBYTE;
 
 export const MAX_ATTACHMENT_BYTES = 20 * MEBIBYTE;
+
+/** All of a prompt's attachments. In base64 they must fit one line of the agent's transcript, or of an export. */
+export const MAX_PROMPT_BYTES = 45 * MEBIBYTE;

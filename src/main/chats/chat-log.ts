@@ -2,6 +2,7 @@ import { type AgentStreamEvent, appendMerged, type ChatHead, reduceHead } from '
 import type { ChatSummary, ChatUpdate } from '../../preload/contract.ts';
 import { isLive, toRows, type Rows } from '../journal/batch.ts';
 import type { Journal } from '../journal/journal.ts';
+import { withReferences } from '../journal/references.ts';
 import { WorkQueue } from '../workers/work-queue.ts';
 import { summarize } from './summary.ts';
 
@@ -31,6 +32,7 @@ export interface ChatLogListener {
   isInSight(): boolean;
   /** Called only once the journal has it. */
   stored(update: ChatUpdate | null, summary: ChatSummary | null): void;
+  queueChanged(): void;
   failed(error: unknown): void;
 }
 
@@ -81,7 +83,9 @@ export class ChatLog {
   record(event: AgentStreamEvent): void {
     // A new process does not know the turns before it.
     const linked = event.type === 'turnStarted' ? { ...event, parentID: this.#head.lastTurnID } : event;
-    this.#head = reduceHead(this.#head, linked);
+    const { queue } = this.#head;
+    this.#head = reduceHead(this.#head, withReferences(linked));
+    if (this.#head.queue !== queue) this.#listener.queueChanged();
     this.#summary = summarize(this.#summary, this.#head, linked, () => this.#listener.isInSight());
     appendMerged(this.#pending, linked);
     this.#schedule(URGENT.has(event.type));

@@ -5,7 +5,9 @@ import {
   closingEvents,
   isBusy,
   isQueueMoving,
+  isTooLongToEdit,
   mayBeRefusal,
+  passedLimit,
   RecentIDs,
   toAssistantError,
   type AgentInput,
@@ -18,6 +20,7 @@ import {
 import { agentOfKind } from '@parley/agent-chat/agents';
 import type { AgentRun, RunHooks } from '../agents/launcher.ts';
 import { Traffic } from '../terminal/traffic.ts';
+import { WorkQueue } from '../workers/work-queue.ts';
 import { ChatAgent } from './chat-agent.ts';
 import type { ChatLog } from './chat-log.ts';
 import type { TurnCheckpoints } from './turn-checkpoints.ts';
@@ -35,6 +38,16 @@ export interface ChatDependencies {
   isTrusted(folder: string): boolean;
   costLimitUSD(): number | null;
   storageError(): AssistantError | null;
+  withContents(input: readonly AgentInput[]): Promise<readonly AgentInput[]>;
+}
+
+/** The window checks each attachment as it is added, but a draft can also be joined from several messages. */
+function checkSize(input: readonly AgentInput[]): void {
+  const limit = passedLimit(
+    0,
+    input.filter((part) => part.type !== 'text' || isTooLongToEdit(part.text) || part.stored),
+  );
+  if (limit) throw new AgentError({ kind: 'refused', message: `This message is over ${limit}.` });
 }
 
 /** All of a chat that must go on with no window: what to send, and when. */
@@ -46,6 +59,7 @@ export class Chat {
 
   readonly #dependencies: ChatDependencies;
   readonly #commands = new RecentIDs(100);
+  readonly #steering = new WorkQueue();
 
   #isDelivering = false;
   #isLimitWaived = false;
@@ -85,6 +99,7 @@ export class Chat {
    * start, the message stays in the queue, since its sender may be gone by then, and the reason is returned.
    */
   async send(commandID: string, input: readonly AgentInput[]): Promise<AssistantError | void> {
+    checkSize(input);
     if (this.#commands.isRepeat(commandID)) return;
     const isNext = this.#isFree && !isQueueMoving(this.log.head);
     if (isNext) this.#checkCanSend();
@@ -100,15 +115,26 @@ export class Chat {
 
   /** Gives a prompt to the agent during its turn. It stays in the queue, marked, until the agent has read it. */
   async steer(commandID: string, input: readonly AgentInput[]): Promise<AssistantError | void> {
+    checkSize(input);
     const { session } = this.agent;
     if (!session || !this.log.head.openTurn) return this.send(commandID, input);
     if (this.#commands.isRepeat(commandID)) return;
     this.#checkCanSend();
+    const stopCount = this.#stopCount;
     this.#record({ type: 'messageQueued', message: { id: commandID, input, isSteering: true } });
-    await session.steer(...input).catch((error: unknown) => {
+    try {
+      await this.#steering.run(async () => {
+        const parts = await this.#withContents(input);
+        if (this.#stopCount === stopCount) return session.steer(...parts);
+        // A turn that was stopped meanwhile must not be followed by a new one.
+        this.#record({ type: 'messageDequeued', id: commandID });
+        this.#record({ type: 'messageQueued', message: { id: commandID, input, isSteering: false } });
+        this.#record({ type: 'queuePaused', isPaused: true });
+      });
+    } catch (error) {
       this.#record({ type: 'messageDequeued', id: commandID });
       throw error;
-    });
+    }
   }
 
   /** Takes back a message that has not gone to the agent. */
@@ -206,10 +232,11 @@ export class Chat {
     return error;
   }
 
-  async #deliver(queuedID: string, input: readonly AgentInput[]): Promise<void> {
+  async #deliver(queuedID: string, queued: readonly AgentInput[]): Promise<void> {
     this.#isDelivering = true;
     try {
       const stopCount = this.#stopCount;
+      const input = await this.#withContents(queued);
       const note = mayBeRefusal(this.log.head.sessionResult?.error)
         ? await this.#dependencies.leaveOutRefused(this.log.summary.id, input)
         : [];
@@ -228,6 +255,13 @@ export class Chat {
         void this.#deliverNext();
       });
     }
+  }
+
+  async #withContents(input: readonly AgentInput[]): Promise<readonly AgentInput[]> {
+    if (!input.some(({ stored }) => stored)) return input;
+    // Content that came with the message is stored along with the queue.
+    await this.log.flush();
+    return this.#dependencies.withContents(input);
   }
 
   checkCanRun(): void {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import {
+  type AgentInput,
   type AgentKind,
   type AssistantError,
   type ChatHead,
@@ -18,7 +19,10 @@ import { WorkQueue } from '../workers/work-queue.ts';
 import { ChatLog } from './chat-log.ts';
 import { Chat, type ChatDependencies } from './chat.ts';
 
-export interface ChatsDependencies extends Omit<ChatDependencies, 'storageError'> {
+/** An attachment that has left a draft or a queue may be on its way back, by way of the window. */
+export const RELEASE_AFTER_MS = 10_000;
+
+export interface ChatsDependencies extends Omit<ChatDependencies, 'storageError' | 'withContents'> {
   readonly journal: Journal;
   isInSight(id: SessionID): boolean;
   /** Erases what is kept of a chat outside the journal. */
@@ -44,6 +48,7 @@ export class Chats extends EventEmitter<ChatsEvents> {
   readonly #unsavedViews = new Map<SessionID, ChatView>();
   readonly #viewWrites = new WorkQueue();
   #storageError: AssistantError | null = null;
+  #releaseTimer: NodeJS.Timeout | undefined;
 
   constructor(dependencies: ChatsDependencies) {
     super();
@@ -67,6 +72,7 @@ export class Chats extends EventEmitter<ChatsEvents> {
     for (const summary of chats) this.#summaries.set(summary.id, summary);
     await Promise.all(liveChatIDs.map(async (id) => (await this.get(id)).recover()));
     for (const summary of deletedChats) void this.#erase(summary);
+    void this.#releaseAttachments();
   }
 
   get(id: SessionID): Promise<Chat> {
@@ -143,6 +149,7 @@ export class Chats extends EventEmitter<ChatsEvents> {
 
   async saveView(id: SessionID, change: ChatView): Promise<void> {
     if (!this.#summaries.has(id)) return;
+    if (change.attachments) this.#releaseAttachmentsSoon();
     // What failed to be saved goes along, or a later retry would put it over this newer value.
     const view = { ...this.#unsavedViews.get(id), ...change };
     this.#unsavedViews.delete(id);
@@ -157,6 +164,12 @@ export class Chats extends EventEmitter<ChatsEvents> {
       this.#unsavedViews.set(id, { ...this.#unsavedViews.get(id), ...view });
       this.#storageFailed(error);
     });
+  }
+
+  /** Resolves, once they are stored, to the parts as the draft has them. */
+  addToDraft(id: SessionID, input: readonly AgentInput[]): Promise<AgentInput[]> {
+    this.#releaseAttachmentsSoon();
+    return this.#viewWrites.run(() => this.#journal.addToDraft(id, input));
   }
 
   async delete(id: SessionID): Promise<void> {
@@ -209,6 +222,7 @@ export class Chats extends EventEmitter<ChatsEvents> {
     await this.haltWhere(() => true, 'interrupted');
     if (this.#storageError) await this.retryStorage();
     await Promise.all([...this.#deleted.values()].map(({ summary }) => this.#erase(summary)));
+    await this.#releaseAttachments();
   }
 
   async loaded(): Promise<Chat[]> {
@@ -226,9 +240,26 @@ export class Chats extends EventEmitter<ChatsEvents> {
         if (update && this.#attached.has(id)) this.emit('update', id, update);
         if (changed && this.#summaries.has(id)) this.#publish(changed);
       },
+      queueChanged: () => this.#releaseAttachmentsSoon(),
       failed: (error) => this.#storageFailed(error),
     });
-    return new Chat(log, { ...this.#dependencies, storageError: () => this.#storageError });
+    return new Chat(log, {
+      ...this.#dependencies,
+      storageError: () => this.#storageError,
+      withContents: (input) => this.#journal.withContents(input),
+    });
+  }
+
+  #releaseAttachmentsSoon(): void {
+    clearTimeout(this.#releaseTimer);
+    this.#releaseTimer = setTimeout(() => void this.#releaseAttachments(), RELEASE_AFTER_MS).unref();
+  }
+
+  /** Not while the journal lags behind, since what it lacks may need them. What fails now is done next time. */
+  async #releaseAttachments(): Promise<void> {
+    clearTimeout(this.#releaseTimer);
+    await this.#viewWrites.settled;
+    if (!this.#storageError) await this.#journal.releaseUnusedAttachments().catch(() => {});
   }
 
   #publish(summary: ChatSummary): void {

@@ -1,4 +1,11 @@
-import { type AgentStreamEvent, type ChatHead, hasStandingWork, hasWork } from '@parley/agent-chat';
+import { basename } from 'node:path';
+import {
+  type AgentInput,
+  type AgentStreamEvent,
+  type ChatHead,
+  hasStandingWork,
+  hasWork,
+} from '@parley/agent-chat';
 import type { ChatSummary } from '../../preload/contract.ts';
 
 const MAX_TITLE_GRAPHEMES = 60;
@@ -10,11 +17,16 @@ function activityOf(head: ChatHead): ChatSummary['activity'] {
   return head.sessionResult?.outcome === 'interrupted' ? 'interrupted' : 'idle';
 }
 
+function wordsOf(part: AgentInput): string {
+  if (part.type === 'attachment') return part.name;
+  return part.card?.type === 'path' ? basename(part.card.path) : part.text;
+}
+
 /** The first line of what the user typed, which comes after any attachments. */
 export function titleOf(event: AgentStreamEvent): string | null {
   if (event.type !== 'userMessage') return null;
   const last = event.input.at(-1);
-  const text = (last?.type === 'text' ? last.text : (last?.name ?? '')).slice(0, 2000);
+  const text = last ? wordsOf(last).slice(0, 2000) : '';
   const line = text
     .trim()
     .split('\n', 1)

@@ -62,6 +62,8 @@ export function* jsonlOf(
       const id = output?.overflow && toolCallOf(event);
       const whole = id ? chat.wholeOutput(id) : null;
       if (whole !== null) Object.assign(output ?? {}, { overflow: { type: 'stored' } });
+      if (event.type === 'userMessage')
+        Object.assign(event, { input: event.input.map((part) => chat.wholePart(part)) });
       text += line(event) + (whole === null ? '' : line({ type: 'wholeOutput', id, text: whole }));
       if (text.length < MAX_INLINE_OUTPUT) continue;
       yield text;
@@ -75,6 +77,12 @@ export interface ExportHost {
   emit(event: AgentStreamEvent): void;
   keepOutput(toolCallID: string, text: string): void;
 }
+
+/** An export holds its attachments, and must not name another chat's. */
+const withoutReferences = (event: AgentStreamEvent): AgentStreamEvent =>
+  event.type === 'userMessage'
+    ? { ...event, input: event.input.map(({ stored: _stored, ...part }) => part) }
+    : event;
 
 export class ExportReader implements TranscriptReader {
   readonly state = null;
@@ -103,7 +111,7 @@ export class ExportReader implements TranscriptReader {
 
   line(json: unknown): boolean {
     const event = AgentStreamEvent.safeParse(json).data;
-    if (event) this.#emit(event);
+    if (event) this.#emit(withoutReferences(event));
     const whole = event ? undefined : WholeOutput.safeParse(json).data;
     if (whole) this.#host.keepOutput(whole.id, whole.text);
     return Boolean(event ?? whole ?? (!this.#header && (this.#header = exportHeaderOf(json))));

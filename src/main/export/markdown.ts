@@ -13,6 +13,7 @@ import { agentOfKind } from '@parley/agent-chat/agents';
 import type { ChatSummary } from '../../preload/contract.ts';
 import type { ChatReader } from '../journal/reader.ts';
 import { inertMarkdown, literal } from './inert-markdown.ts';
+import { promptBlocks } from './prompt-blocks.ts';
 
 const quoted = (text: string): string => text.replace(/^/gm, '> ').replace(/^> $/gm, '>');
 
@@ -56,13 +57,13 @@ function messageBlocks(id: MessageID, content: ChatContent, chat: ChatReader): s
   return (message?.content ?? []).flatMap((segment) => {
     switch (segment.type) {
       case 'text':
-        return message?.role === 'user' ? fenced(segment.text, 'text') : inertMarkdown(segment.text);
+        return message?.role === 'user' ? promptBlocks(segment) : inertMarkdown(segment.text);
       case 'thinking':
         return segment.thinking.text ? quoted(`**Thinking**\n\n${inertMarkdown(segment.thinking.text)}`) : [];
       case 'citation':
         return `Source: ${literal(segment.citation.title)} ${literal(segment.citation.url ?? '')}`.trim();
       case 'attachment':
-        return `Attached: ${literal(segment.name)}`;
+        return promptBlocks(chat.wholePart(segment));
       case 'toolCall': {
         const call = content.toolCalls.get(segment.toolCallID);
         return call ? callBlocks(call, content, chat) : [];

@@ -54,8 +54,11 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
       await workspace.preferences.set('agentKind', agentKind);
     },
     brief: ({ chatID }) => workspace.brief(chatID, null),
-    handOff: async ({ chatID, kind, brief }) =>
-      workspace.reveal(await branching.handOff(chatID, kind, brief)),
+    briefAttachments: ({ chatID }) => workspace.briefAttachments(chatID),
+    handOff: async ({ chatID, kind, brief, attachments }) =>
+      workspace.reveal(
+        await branching.handOff(chatID, kind, [...attachments, { type: 'text', text: brief }]),
+      ),
     showChat: ({ chatID }) => workspace.noteShown(chatID),
     changeChat: withChat((chat, { change }) => chat.log.changeSummary(change)),
     async deleteChat({ chatID }) {
@@ -91,10 +94,8 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
     resumeQueue: withChat((chat) => chat.resumeQueue()),
     waiveCostLimit: withChat((chat) => chat.waiveCostLimit()),
 
-    async addAttachment({ chatID, input }) {
-      const { attachments = [] } = await workspace.journal.view(chatID);
-      await chats.saveView(chatID, { attachments: [...attachments, input] });
-    },
+    addAttachments: ({ chatID, input }) => chats.addToDraft(chatID, input),
+    attachment: ({ id }) => workspace.journal.attachment(id),
     promptHistory({ chatID }) {
       const folder = workspace.folderOf(chatID);
       const ids = chats.summaries.filter((chat) => chat.folder === folder).map(({ id }) => id);

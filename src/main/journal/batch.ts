@@ -10,6 +10,7 @@ import {
 } from '@parley/agent-chat';
 import type { ChatSummary } from '../../preload/contract.ts';
 import type { EventRow } from './packs.ts';
+import { type AttachmentUse, withReferences } from './references.ts';
 import type { SourceProgress } from './sources.ts';
 
 export interface Body {
@@ -24,6 +25,7 @@ export interface Batch {
   readonly events: readonly EventRow[];
   readonly newTurns: readonly { readonly id: string; readonly parentID: string | null }[];
   readonly bodies: readonly (Body & { readonly toolCallID: string })[];
+  readonly attachments: readonly AttachmentUse[];
   /** The chat's last turn, if there was a rewind. */
   readonly leaf: { readonly id: string | null } | null;
   /** The agent's sessions that the chat's own process has used. */
@@ -34,7 +36,10 @@ export interface Batch {
   readonly summary: ChatSummary | null;
 }
 
-export type Rows = Pick<Batch, 'events' | 'newTurns' | 'bodies' | 'leaf' | 'sessionIDs' | 'source'>;
+export type Rows = Pick<
+  Batch,
+  'events' | 'newTurns' | 'bodies' | 'attachments' | 'leaf' | 'sessionIDs' | 'source'
+>;
 
 export const isLive = (head: ChatHead): boolean =>
   hasWork(head) || hasStandingWork(head) || head.approvals.length > 0;
@@ -42,9 +47,10 @@ export const isLive = (head: ChatHead): boolean =>
 /** Frequent events that no page needs, since the stored head has what they did. */
 const HEAD_ONLY = new Set<AgentStreamEvent['type']>(['activity', 'contextUsage']);
 
-/** Turns events into rows, moving output that is over the inline limit out of them. */
+/** Turns events into rows, moving attachments, and output that is over the inline limit, out of them. */
 export function toRows(events: readonly AgentStreamEvent[]): Rows {
   const bodies: Batch['bodies'][number][] = [];
+  const attachments: AttachmentUse[] = [];
 
   function inline(toolCallID: string, output: ToolOutput): ToolOutput {
     const path = output.overflow?.type === 'file' ? output.overflow.path : null;
@@ -58,7 +64,8 @@ export function toRows(events: readonly AgentStreamEvent[]): Rows {
     if (event.type === 'toolCallCompleted') return { ...event, output: inline(event.id, event.output) };
     if (event.type === 'toolCallFailed')
       return { ...event, error: { ...event.error, output: inline(event.id, event.error.output) } };
-    return event;
+    const turnID = event.type === 'userMessage' ? event.turnID : null;
+    return withReferences(event, (use) => attachments.push({ ...use, turnID }));
   }
 
   const isRewound = events.some(({ type }) => type === 'rewound');
@@ -75,5 +82,6 @@ export function toRows(events: readonly AgentStreamEvent[]): Rows {
       event.type === 'turnStarted' && event.turnID ? { id: event.turnID, parentID: event.parentID } : [],
     ),
     bodies,
+    attachments,
   };
 }

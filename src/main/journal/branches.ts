@@ -41,6 +41,11 @@ export function copyTurns(
     from,
     to,
   );
+  database.run(
+    'INSERT INTO attachments SELECT id, ?2, turn_id FROM attachments WHERE chat = ?1 AND turn_id IN (SELECT id FROM turns WHERE chat = ?2)',
+    from,
+    to,
+  );
   database.run('INSERT INTO saved_rows SELECT ?2, id, turn_id FROM saved_rows WHERE chat = ?1', from, to);
   database.run('UPDATE chats SET seq = (SELECT seq FROM chats WHERE key = ?1) WHERE key = ?2', from, to);
 }

@@ -10,14 +10,14 @@ const BUSY_MS = 2000;
 
 /** An open journal at the current version, with prepared statements and errors that name their cause. */
 export class Database {
-  readonly #path: string;
+  readonly path: string;
   readonly #connection: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
   #damage: unknown;
 
   /** With no migrations, it only reads a file that another connection has opened. */
   constructor(path: string, migrations: readonly string[] | 'readOnly' = MIGRATIONS) {
-    this.#path = path;
+    this.path = path;
     try {
       if (migrations === 'readOnly') {
         this.#connection = withPacks(new DatabaseSync(path, { readOnly: true, timeout: BUSY_MS }));
@@ -92,7 +92,7 @@ export class Database {
         this.#connection.exec('PRAGMA query_only = ON');
       }
       // A write that is refused from then on would otherwise be put down to a full disk.
-      throw explain(this.#damage ?? error, this.#path);
+      throw explain(this.#damage ?? error, this.path);
     }
   }
 }

@@ -1,5 +1,6 @@
 // `secure_delete` alone is not enough. When a delete makes SQLite rebalance its pages, it leaves
 // copies of the neighbouring rows in their unused space, where a later delete does not find them.
+import { releaseAttachmentsOfChat } from './attachments.ts';
 import type { Database } from './database.ts';
 
 /** Space is taken back once erased chats fill this much of the file. */
@@ -11,6 +12,7 @@ const blanked = (column: string): string =>
 
 /** Leaves none of a chat's text in the database or its write-ahead log, at a cost that follows the chat's size. */
 export function eraseChat(database: Database, chat: number): void {
+  releaseAttachmentsOfChat(database, chat);
   database.transaction(() => {
     // Appended rows have never moved, and an update of the same length moves nothing either.
     database.run(`UPDATE events SET ${blanked('json')} WHERE chat = ?`, chat);

@@ -1,5 +1,6 @@
-import type { AgentStreamEvent, TurnID } from '@parley/agent-chat';
+import type { AgentInput, AgentStreamEvent, TurnID } from '@parley/agent-chat';
 import { readOutputFile } from '../files/full-output.ts';
+import { withContent } from './attachments.ts';
 import { readBody } from './bodies.ts';
 import type { Database } from './database.ts';
 import { EVENTS_JSON } from './packs.ts';
@@ -42,6 +43,7 @@ export class ChatReader {
     return turn && (turn.is_abandoned ? 'abandoned' : 'shown');
   }
 
+  /** A prompt's texts come whole. Its images and PDFs stay references. */
   *events({ key }: StoredTurn): Generator<AgentStreamEvent> {
     for (let after: number | undefined = 0; after !== undefined;) {
       const rows: { row: number; json: string }[] = this.#database.all(
@@ -50,9 +52,22 @@ export class ChatReader {
         key,
         after,
       );
-      for (const { json } of rows) yield* JSON.parse(`[${json}]`) as AgentStreamEvent[];
+      for (const { json } of rows)
+        for (const event of JSON.parse(`[${json}]`) as AgentStreamEvent[])
+          yield event.type === 'userMessage'
+            ? {
+                ...event,
+                input: event.input.map((part) => (part.type === 'text' ? this.wholePart(part) : part)),
+              }
+            : event;
       after = rows[ROWS_A_READ - 1]?.row;
     }
+  }
+
+  /** With its content in the place of the reference. If that is missing, with what the event has. */
+  wholePart<Part extends AgentInput>(part: Part): Part {
+    const { stored: _stored, ...whole } = withContent(this.#database, part) ?? part;
+    return whole as Part;
   }
 
   /** Null if it was not kept, or the agent has deleted it. */

@@ -92,4 +92,15 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE checkpoints (chat INTEGER NOT NULL, turn INTEGER, json TEXT NOT NULL) STRICT;
   CREATE INDEX checkpoints_by_turn ON checkpoints (chat, turn);
   `,
+  `
+  -- Which chats need each file in the attachments folder. The turn is empty for a draft or a queue.
+  CREATE TABLE attachments (
+    id TEXT NOT NULL,
+    chat INTEGER NOT NULL,
+    turn_id TEXT NOT NULL,
+    PRIMARY KEY (id, chat, turn_id)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX attachments_by_chat ON attachments (chat);
+  CREATE INDEX attachments_unsent ON attachments (id) WHERE turn_id = '';
+  `,
 ];

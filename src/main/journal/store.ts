@@ -1,9 +1,16 @@
-import type { TurnID } from '@parley/agent-chat';
-import { isTooLongToEdit, type SessionID, type Side } from '@parley/agent-chat';
+import type { AgentInput, TurnID } from '@parley/agent-chat';
+import { isTyped, type SessionID, type Side } from '@parley/agent-chat';
 import type { KnownTurn } from '@parley/agent-chat/agents';
 import type { ChatView } from '../../preload/chat-view.ts';
 import type { ChatSummary, JSONOf, Payload, Snapshot, StoredPage } from '../../preload/contract.ts';
 import type { OutlineEntry } from '../../preload/found.ts';
+import {
+  keepAttachments,
+  noteSentAttachments,
+  readAttachment,
+  releaseUnusedAttachments,
+  withContent,
+} from './attachments.ts';
 import type { Batch, Body } from './batch.ts';
 import { readBody } from './bodies.ts';
 import { copyTurns } from './branches.ts';
@@ -18,6 +25,7 @@ import type { Database } from './database.ts';
 import { eraseChat, reclaimSpace } from './erasure.ts';
 import { END, followBranch, PAGE_SIZE, pageBefore, pageFrom } from './pages.ts';
 import { ChatReader } from './reader.ts';
+import { toReference } from './references.ts';
 import { readRefusedTurns, type RefusedTurns } from './refused-turns.ts';
 import {
   addMigrated,
@@ -37,8 +45,8 @@ import {
 import { readKnownTurns, readTurnPoint, type TurnPoint } from './turn-point.ts';
 
 /** A turn's prompt, if it has one, is among its first events, which are never packed. */
-const PROMPT_OF_TURN = `(
-  SELECT coalesce(json ->> '$.input[#-1].text', '') FROM (SELECT json FROM events WHERE chat = turns.chat AND turn = turns.key LIMIT 3)
+const LAST_PART_OF_PROMPT = `(
+  SELECT json -> '$.input[#-1]' FROM (SELECT json FROM events WHERE chat = turns.chat AND turn = turns.key LIMIT 3)
   WHERE json LIKE '{"type":"userMessage"%')`;
 
 /** An end that is left out is the chat's own. */
@@ -99,6 +107,7 @@ export class JournalStore {
     events,
     newTurns,
     bodies,
+    attachments,
     leaf,
     sessionIDs,
     source,
@@ -108,7 +117,9 @@ export class JournalStore {
     const database = this.#database;
     const { key, seq } = this.#chat(chatID);
     if (firstSeq !== seq + 1) throw new Error(`Event ${firstSeq} cannot follow event ${seq}.`);
+    keepAttachments(database, key, attachments);
     database.transaction(() => {
+      noteSentAttachments(database, key, attachments);
       for (const { id, parentID } of newTurns)
         database.run('INSERT INTO turns (chat, id, parent_id) VALUES (?, ?, ?)', key, id, parentID);
       const numbered = events.map((event, index) => ({ ...event, seq: firstSeq + index }));
@@ -196,10 +207,40 @@ export class JournalStore {
 
   saveView(chatID: string, view: ChatView): void {
     const { key } = this.#chat(chatID);
+    const attachments = view.attachments?.map((part) => this.#keep(key, part));
     this.#database.transaction(() => {
-      for (const [name, value] of Object.entries(view))
+      for (const [name, value] of Object.entries({ ...view, attachments }))
         if (value !== undefined) this.#setField(key, name, JSON.stringify(value));
     });
+  }
+
+  /** Returns the parts as the draft now has them. */
+  addToDraft(chatID: string, input: readonly AgentInput[]): AgentInput[] {
+    const { key } = this.#chat(chatID);
+    const added = input.map((part) => this.#keep(key, part));
+    this.saveView(chatID, { attachments: [...(this.view(chatID).attachments ?? []), ...added] });
+    return added;
+  }
+
+  attachment(id: string): Uint8Array<ArrayBuffer> {
+    const content = readAttachment(this.#database, id);
+    if (!content) throw new Error('This attachment is missing from Parley’s data folder.');
+    // A small buffer shares its memory with others, all of which would be sent.
+    return new Uint8Array(content);
+  }
+
+  withContents(input: readonly AgentInput[]): AgentInput[] {
+    return input.map((part) => {
+      const whole = withContent(this.#database, part);
+      if (whole) return whole;
+      throw new Error(
+        `${part.type === 'text' ? 'A long text' : part.name} is missing from Parley’s data folder. Remove it from the message, or attach it again.`,
+      );
+    });
+  }
+
+  releaseUnusedAttachments(): void {
+    releaseUnusedAttachments(this.#database);
   }
 
   body(chatID: string, toolCallID: string): Body | undefined {
@@ -208,22 +249,24 @@ export class JournalStore {
 
   /** The first message of each of these chats' latest turns, newest first. */
   latestPrompts(chatIDs: readonly string[], limit: number): string[] {
-    const rows = this.#database.all<{ text: string | null }>(
-      `SELECT ${PROMPT_OF_TURN} AS text
+    const rows = this.#database.all<{ part: string | null }>(
+      `SELECT ${LAST_PART_OF_PROMPT} AS part
        FROM (SELECT key, chat FROM turns WHERE chat IN (SELECT key FROM chats WHERE id IN (SELECT value FROM json_each(?)))
              ORDER BY key DESC LIMIT ?) AS turns`,
       JSON.stringify(chatIDs),
       limit,
     );
-    return [...new Set(rows.flatMap(({ text }) => (text && !isTooLongToEdit(text) ? text : [])))];
+    const parts = rows.flatMap(({ part }) => (part ? (JSON.parse(part) as AgentInput) : []));
+    return [...new Set(parts.flatMap((part) => (isTyped(part) && part.text) || []))];
   }
 
   /** The start of each turn's prompt. */
   outline(chatID: string): JSONOf<OutlineEntry[]> {
     return JSON.stringify(
       this.#database.all(
-        `SELECT * FROM (SELECT id AS turnID, substr(${PROMPT_OF_TURN}, 1, 200) AS text FROM turns
-                      WHERE chat = ? AND NOT is_abandoned ORDER BY key) WHERE text IS NOT NULL`,
+        `SELECT id AS turnID, substr(coalesce(part ->> '$.text', ''), 1, 200) AS text
+         FROM (SELECT id, ${LAST_PART_OF_PROMPT} AS part FROM turns WHERE chat = ? AND NOT is_abandoned ORDER BY key)
+         WHERE part IS NOT NULL`,
         this.#chat(chatID).key,
       ),
     );
@@ -304,6 +347,10 @@ export class JournalStore {
     } finally {
       this.#database.close();
     }
+  }
+
+  #keep(chat: number, part: AgentInput): AgentInput {
+    return toReference(part, (use) => keepAttachments(this.#database, chat, [{ ...use, turnID: null }]));
   }
 
   #setField(chat: number, name: string, json: string): void {

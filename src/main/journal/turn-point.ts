@@ -1,4 +1,4 @@
-import type { SessionInitInfo, TurnID } from '@parley/agent-chat';
+import { type SessionInitInfo, textsForAgent, type TurnID } from '@parley/agent-chat';
 import type { KnownTurn } from '@parley/agent-chat/agents';
 import type { ChatReader } from './reader.ts';
 
@@ -46,7 +46,7 @@ export function readKnownTurns(chat: ChatReader): KnownTurn[] {
       if (event.type === 'sessionInit') known = { ...known, agentTurnID: event.info.agentTurnID ?? null };
       if (event.type === 'sessionEnd') known = { ...known, agentMessageID: event.result.agentMessageID };
       if (event.type !== 'userMessage') continue;
-      const prompt = event.input.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
+      const prompt = textsForAgent(event.input).join('\n');
       known = { ...known, prompts: [...known.prompts, prompt] };
     }
     return known;

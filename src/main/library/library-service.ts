@@ -1,8 +1,9 @@
 import { writeFile } from 'node:fs/promises';
-import type { TurnID } from '@parley/agent-chat';
+import type { AgentInput, TurnID } from '@parley/agent-chat';
 import type { ChangedFile } from '../../preload/changes.ts';
 import type { ChatSummary, ExportFormat } from '../../preload/contract.ts';
 import { knownEdits } from '../changes/known-edits.ts';
+import { attachmentsForBrief } from '../export/brief/attachments.ts';
 import { briefOf } from '../export/brief/brief.ts';
 import { jsonlOf } from '../export/jsonl.ts';
 import { markdownOf } from '../export/markdown.ts';
@@ -45,6 +46,10 @@ export class LibraryService {
 
   brief(summary: ChatSummary, lastTurnID: TurnID | null, changedPaths: readonly string[]): string {
     return briefOf(summary, new ChatReader(this.#journal, summary.id), lastTurnID, changedPaths);
+  }
+
+  briefAttachments(chatID: string): AgentInput[] {
+    return attachmentsForBrief(new ChatReader(this.#journal, chatID));
   }
 
   knownEdits({ id, folder }: ChatSummary, turnID: TurnID | null): ChangedFile[] {

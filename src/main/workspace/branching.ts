@@ -150,7 +150,7 @@ export class Branching {
     return [brief ?? earlierBrief, note].flatMap((text) => (text ? { type: 'text', text } : []));
   }
 
-  async handOff(id: SessionID, kind: AgentKind, brief: string): Promise<SessionID> {
+  async handOff(id: SessionID, kind: AgentKind, prompt: readonly AgentInput[]): Promise<SessionID> {
     const { chats, logError } = this.#dependencies;
     const from = await chats.get(id);
     from.checkCanRun();
@@ -166,7 +166,7 @@ export class Branching {
     const permissionMode = modeAfterHandOff(from.log, kind);
     if (permissionMode) await (await chats.get(next)).configure({ permissionMode });
     // If the agent will not start, the brief waits in the new chat's queue, under the reason.
-    (await chats.get(next)).send(randomUUID(), [{ type: 'text', text: brief }]).catch(logError);
+    (await chats.get(next)).send(randomUUID(), prompt).catch(logError);
     return next;
   }
 

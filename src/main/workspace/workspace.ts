@@ -1,7 +1,7 @@
 import { realpath, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { TurnID } from '@parley/agent-chat';
+import type { AgentInput, TurnID } from '@parley/agent-chat';
 import type { SessionID } from '@parley/agent-chat';
 import { agentOfKind, AGENTS } from '@parley/agent-chat/agents';
 import type { ChatSummary, ExportFormat, Push, Workspace as WorkspaceState } from '../../preload/contract.ts';
@@ -254,6 +254,10 @@ export class Workspace {
     const changed = lastTurnID ? null : await this.changes.list(id, { type: 'chat' }).catch(() => null);
     const paths = changed?.files.map(({ path }) => join(changed.root, path)) ?? [];
     return this.#readChat(id, (service, summary) => service.brief(summary, lastTurnID, paths));
+  }
+
+  briefAttachments(id: SessionID): Promise<AgentInput[]> {
+    return this.#readChat(id, (service) => service.briefAttachments(id));
   }
 
   /** A folder gets a new chat, and any other file is taken for a transcript. */

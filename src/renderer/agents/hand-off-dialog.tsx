@@ -2,6 +2,7 @@ import { type AgentKind, hasWork, PLAN_MODE } from '@parley/agent-chat';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { BRIEF_CLOSING, PLAN_BRIEF_CLOSING } from '../../preload/brief.ts';
+import { describeInput } from '../attachments/label.tsx';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { request } from '../ipc/bridge.ts';
 import { reportFailure } from '../ipc/tell.ts';
@@ -9,6 +10,7 @@ import { useAnswer } from '../ipc/use-answer.ts';
 import { Button } from '../ui/button.tsx';
 import dialog from '../ui/dialog.module.css';
 import { Dialog } from '../ui/dialog.tsx';
+import { nameSome } from '../ui/format.ts';
 import { closeDialog } from '../workspace/panels.ts';
 import { AgentChoice } from './agent-choice.tsx';
 import styles from './agents.module.css';
@@ -26,6 +28,9 @@ export default function HandOffDialog({ chat }: { chat: OpenChat }): ReactNode {
   const agent = agents.find(({ kind }) => (chosen ? kind === chosen : kind !== own)) ?? agents[0];
   const canPlan = agent?.permissionModes.some(({ id }) => id === PLAN_MODE);
   const [brief, setBrief] = useState<string | null>(null);
+  const { value: attachments, error } = useAnswer('briefAttachments', { chatID });
+  const [sendsAttachments, setSendsAttachments] = useState(true);
+  const sent = (sendsAttachments && attachments) || [];
   const isWorking = useStore(chat.store, hasWork);
 
   useEffect(() => {
@@ -34,7 +39,8 @@ export default function HandOffDialog({ chat }: { chat: OpenChat }): ReactNode {
   }, [chatID, isPlanning]);
 
   function start(): void {
-    if (brief && agent) request('handOff', { chatID, kind: agent.kind, brief }).then(close, reportFailure);
+    if (brief && agent)
+      request('handOff', { chatID, kind: agent.kind, brief, attachments: sent }).then(close, reportFailure);
   }
 
   return (
@@ -48,8 +54,19 @@ export default function HandOffDialog({ chat }: { chat: OpenChat }): ReactNode {
           value={brief ?? ''}
           onChange={({ target }) => setBrief(target.value)}
         />
+        {attachments && attachments.length > 0 && (
+          <label>
+            <input
+              type="checkbox"
+              checked={sendsAttachments}
+              onChange={() => setSendsAttachments(!sendsAttachments)}
+            />{' '}
+            Also send {nameSome(attachments.map(describeInput))}
+          </label>
+        )}
         <p>
-          This brief is all that the new agent knows. It starts in the same folder
+          {sent.length > 0 ? 'This brief and these attachments are' : 'This brief is'} all that the new agent
+          knows. It starts in the same folder
           {isWorking && ', where this chat’s agent is still at work'}.
           {isPlanning &&
             agent &&
@@ -60,7 +77,11 @@ export default function HandOffDialog({ chat }: { chat: OpenChat }): ReactNode {
       </div>
       <div className={dialog.actions}>
         <Button onClick={close}>Cancel</Button>
-        <Button isPrimary disabled={!agent || !brief?.trim()} onClick={({ detail }) => detail < 2 && start()}>
+        <Button
+          isPrimary
+          disabled={!agent || !brief?.trim() || !(attachments ?? error)}
+          onClick={({ detail }) => detail < 2 && start()}
+        >
           Send the brief
         </Button>
       </div>

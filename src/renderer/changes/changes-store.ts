@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Scope } from '../../preload/changes.ts';
 import type { Restored, RestoreTarget } from '../../preload/restore.ts';
+import { attachText } from '../attachments/attach.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { countOf, nameSome, relativeTo } from '../ui/format.ts';
 import { showToast } from '../ui/toasts.tsx';
@@ -63,5 +64,5 @@ useWorkspace.subscribe(({ shownChatID }, before) => {
 export function noteRestore(chat: OpenChat, { paths: files }: Restored): void {
   const paths = files.slice(0, MAX_NOTED).map((path) => relativeTo(chat.folder, path));
   const text = `I restored ${countOf(files.length, 'file')} to another version:\n${paths.join('\n')}${files.length > MAX_NOTED ? '\n…' : ''}`;
-  if (files.length > 0 && chat.store.getState().lastTurnID) chat.attach({ type: 'text', text });
+  if (files.length > 0 && chat.store.getState().lastTurnID) attachText(chat, { type: 'text', text });
 }

@@ -1,6 +1,7 @@
-import { fenced } from '@parley/agent-chat';
+import { commentInput } from '@parley/agent-chat';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import type { CommentDraft } from '../../preload/chat-view.ts';
+import { attachText } from '../attachments/attach.ts';
 import { useChat } from '../chat/context.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
 import styles from './changes.module.css';
@@ -51,7 +52,7 @@ export function CommentField({
     event.preventDefault();
     const comment = draft.text.trim();
     if (event.key === 'Enter' && comment)
-      chat.attach({ type: 'text', text: `${placeOf(draft)}: ${comment}\n${fenced(draft.line.text)}` });
+      attachText(chat, commentInput(placeOf(draft), comment, draft.line.text));
     event.currentTarget.closest<HTMLElement>('[role=group]')?.focus();
     replaceWith();
   }

@@ -3,7 +3,6 @@ import {
   AgentChatFeature,
   AgentChatRunner,
   type AgentChatState,
-  type AgentInput,
   closingEvents,
   isBusy,
   type SessionID,
@@ -95,10 +94,6 @@ export class OpenChat implements HistoryReceiver {
   changeView(change: Partial<Pick<ViewState, keyof ViewState & keyof ChatView>>): void {
     this.view.setState(change);
     this.#save(change);
-  }
-
-  attach(input: AgentInput): void {
-    this.dispatch({ type: 'attachmentsChanged', attachments: [...this.store.getState().attachments, input] });
   }
 
   savePosition(): void {

@@ -1,10 +1,11 @@
-import { FileText, Folder, X } from 'lucide-react';
+import { Folder, X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { Thumbnail } from '../attachments/image.tsx';
+import { describeInput, InputIcon, isImage } from '../attachments/label.tsx';
 import { useChat, useChatState } from '../chat/context.ts';
 import { IconButton } from '../ui/button.tsx';
 import { baseName } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
-import { describeInput } from './attachments.ts';
 import styles from './composer.module.css';
 import { removeFolder } from './extra-folders.ts';
 
@@ -37,13 +38,9 @@ export const Chips = memo(function Chips(): ReactNode {
             <li
               key={index}
               className={styles.chip}
-              title={input.type === 'text' ? input.text.slice(0, PREVIEW_CHARACTERS) : undefined}
+              title={input.type === 'text' ? input.text.slice(0, PREVIEW_CHARACTERS) : input.path}
             >
-              {input.type === 'attachment' && input.mimeType.startsWith('image/') ? (
-                <img alt="" src={`data:${input.mimeType};base64,${input.data}`} />
-              ) : (
-                <FileText />
-              )}
+              {isImage(input) ? <Thumbnail image={input} size="chip" /> : <InputIcon part={input} />}
               <span className={layout.truncated}>{describeInput(input)}</span>
               <IconButton
                 icon={X}

@@ -1,6 +1,7 @@
-import { isQueueMoving, type QueuedMessage } from '@parley/agent-chat';
+import { isQueueMoving, isTyped, type QueuedMessage } from '@parley/agent-chat';
 import { CornerDownRight, Pencil, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { describeInput } from '../attachments/label.tsx';
 import { useChat, useChatState } from '../chat/context.ts';
 import { request } from '../ipc/bridge.ts';
 import { reportFailure, tell } from '../ipc/tell.ts';
@@ -11,7 +12,7 @@ import { focusComposer } from './focus.ts';
 
 const preview = ({ input }: QueuedMessage): string =>
   input
-    .map((part) => (part.type === 'text' ? part.text.slice(0, 200) : part.name))
+    .map((part) => (isTyped(part) ? part.text.slice(0, 200) : describeInput(part)))
     .toReversed()
     .join(' · ');
 

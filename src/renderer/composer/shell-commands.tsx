@@ -1,9 +1,9 @@
-import type { SessionID } from '@parley/agent-chat';
+import { commandInput, type SessionID } from '@parley/agent-chat';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
+import { attachText } from '../attachments/attach.ts';
 import { useChat } from '../chat/context.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
-import { useShownChat } from '../chat/shown-chat.ts';
 import { request } from '../ipc/bridge.ts';
 import { reportFailure, tell } from '../ipc/tell.ts';
 import { Button } from '../ui/button.tsx';
@@ -25,17 +25,12 @@ export function interceptShellCommand(chat: OpenChat, draft: string): boolean {
   chat.dispatch({ type: 'inputChanged', text: '' });
   useRunning.setState(({ runs }) => ({ runs: [...runs, run] }));
 
-  function attach(text: string): void {
-    const shown = useShownChat.getState().chat;
-    if (shown?.id === chat.id && shown.view.getState().isAttached) shown.attach({ type: 'text', text });
-    else tell('addAttachment', { chatID: chat.id, input: { type: 'text', text } });
-  }
   function giveBack(error: unknown): void {
     chat.dispatch({ type: 'returnToDraft', input: [{ type: 'text', text: draft }] });
     reportFailure(error);
   }
   void request('runShellCommand', run)
-    .then(attach, giveBack)
+    .then((text) => attachText(chat, commandInput(command, text)), giveBack)
     .finally(() => useRunning.setState(({ runs }) => ({ runs: runs.filter((other) => other !== run) })));
   return true;
 }

@@ -1,3 +1,4 @@
+import { afterAttaching } from '../attachments/attach.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { focusComposer } from './focus.ts';
 import { interceptShellCommand } from './shell-commands.tsx';
@@ -8,5 +9,5 @@ export function submitDraft(chat: OpenChat, type: 'sendMessage' | 'steerWithDraf
   focusComposer();
   const { inputDraft } = chat.store.getState();
   if (!interceptShellCommand(chat, inputDraft) && !interceptCommand(chat, inputDraft))
-    chat.dispatch({ type });
+    afterAttaching(chat, () => chat.dispatch({ type }));
 }

@@ -2,11 +2,11 @@ import { inputOfDraft, isBusy } from '@parley/agent-chat';
 import { ArrowUp, FolderPlus, Paperclip, Square } from 'lucide-react';
 import { memo, type ReactNode, useRef } from 'react';
 import { useCapability } from '../agents/capabilities.ts';
+import { attachFiles } from '../attachments/attach.ts';
 import { useChat, useChatState } from '../chat/context.ts';
 import { shortcutLabel } from '../commands/shortcuts.ts';
 import { reportFailure } from '../ipc/tell.ts';
 import { Button, IconButton } from '../ui/button.tsx';
-import { attachFiles } from './attachments.ts';
 import styles from './composer.module.css';
 import { addFolder } from './extra-folders.ts';
 import { focusComposer } from './focus.ts';
@@ -26,7 +26,10 @@ export const Toolbar = memo(function Toolbar(): ReactNode {
         multiple
         hidden
         onChange={({ target }) => {
-          void attachFiles(chat, Array.from(target.files ?? []));
+          attachFiles(
+            chat,
+            Array.from(target.files ?? [], (file) => ({ file, isFolder: false })),
+          );
           target.value = '';
         }}
       />

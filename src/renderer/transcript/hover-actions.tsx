@@ -1,5 +1,6 @@
 import type { AgentMessage, MessageID } from '@parley/agent-chat';
 import type { ReactNode } from 'react';
+import { wholeText } from '../attachments/content.ts';
 import { useChat, useChatState } from '../chat/context.ts';
 import { CopyButton } from '../ui/button.tsx';
 import { formatTime } from '../ui/format.ts';
@@ -7,6 +8,11 @@ import styles from './transcript.module.css';
 
 export const textOfMessage = (message: AgentMessage | undefined): string =>
   message?.content.flatMap((segment) => (segment.type === 'text' ? segment.text : [])).join('\n\n') ?? '';
+
+async function wholeTextOf(message: AgentMessage | undefined): Promise<string> {
+  const texts = message?.content.filter((segment) => segment.type === 'text') ?? [];
+  return (await Promise.all(texts.map(wholeText))).join('\n\n');
+}
 
 /** A message's time and Copy, which show on hover or focus and take no room. */
 export function HoverActions({
@@ -22,10 +28,7 @@ export function HoverActions({
     <div className={styles.hoverActions}>
       {createdAt !== undefined && <time>{formatTime(createdAt)}</time>}
       {children}{' '}
-      <CopyButton
-        label="Copy text"
-        getText={() => textOfMessage(store.getState().transcript.get(messageID))}
-      />
+      <CopyButton label="Copy text" getText={() => wholeTextOf(store.getState().transcript.get(messageID))} />
     </div>
   );
 }

@@ -1,15 +1,11 @@
-import type { TurnID } from '@parley/agent-chat';
-import { type AgentMessage, type ContentSegment, isTooLongToEdit } from '@parley/agent-chat';
-import { FileText, Pencil } from 'lucide-react';
-import { Fragment, type ReactNode } from 'react';
+import { type AgentMessage, isTyped, type TurnID } from '@parley/agent-chat';
+import { Pencil } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Thumbnail } from '../attachments/image.tsx';
+import { isImage } from '../attachments/label.tsx';
+import { PromptPart } from '../attachments/prompt-part.tsx';
 import { useChatState } from '../chat/context.ts';
-import { Frame } from '../code/frame.tsx';
-import { OutputView } from '../code/output-view.tsx';
-import { describeInput } from '../composer/attachments.ts';
-import { Passage } from '../find/passage.tsx';
-import { Disclosure } from '../tools/disclosure.tsx';
 import { IconButton } from '../ui/button.tsx';
-import layout from '../ui/layout.module.css';
 import { usePanels } from '../workspace/panels.ts';
 import { HoverActions } from './hover-actions.tsx';
 import styles from './transcript.module.css';
@@ -27,11 +23,27 @@ export function Prompt({
     const first = turns.get(turnID)?.entries.first();
     return first?.type === 'message' && first.messageID === id;
   });
+  const parts = content.filter((segment) => segment.type === 'text' || segment.type === 'attachment');
+  const images = parts.filter((part) => part.type === 'attachment').filter(isImage);
   return (
     <div className={styles.prompt}>
-      {content.map((segment) => (
-        <Fragment key={segment.index}>{part(segment, `${id}/${segment.index}`)}</Fragment>
-      ))}
+      {images.length > 0 && (
+        <div className={styles.images}>
+          {images.map((image) => (
+            <Thumbnail key={image.index} image={image} size={images.length === 1 ? 'large' : 'tile'} />
+          ))}
+        </div>
+      )}
+      {parts.map((part) => {
+        const key = `${id}/${part.index}`;
+        return isTyped(part) ? (
+          <div key={key} className={styles.bubble} dir="auto" data-card={key}>
+            {part.text}
+          </div>
+        ) : (
+          !isImage(part) && <PromptPart key={key} part={part} cardKey={key} />
+        );
+      })}
       <HoverActions messageID={id}>
         {opensTurn && (
           <IconButton
@@ -41,43 +53,6 @@ export function Prompt({
           />
         )}
       </HoverActions>
-    </div>
-  );
-}
-
-function part(segment: ContentSegment, key: string): ReactNode {
-  if (segment.type === 'attachment') {
-    const { mimeType, data, name } = segment;
-    return mimeType.startsWith('image/') ? (
-      <img alt={name} src={`data:${mimeType};base64,${data}`} />
-    ) : (
-      <div className={styles.bubble}>{name}</div>
-    );
-  }
-  if (segment.type !== 'text') return null;
-  if (!isTooLongToEdit(segment.text))
-    return (
-      <div className={styles.bubble} dir="auto" data-card={key}>
-        {segment.text}
-      </div>
-    );
-  return (
-    <div className={`${styles.bubble} ${styles.paste}`}>
-      <Disclosure
-        id={key}
-        summary={
-          <>
-            <FileText />
-            <span className={layout.truncated}>{describeInput(segment)}</span>
-          </>
-        }
-      >
-        <Frame>
-          <Passage cardKey={key} kind="prompt">
-            <OutputView text={segment.text} isWhole />
-          </Passage>
-        </Frame>
-      </Disclosure>
     </div>
   );
 }

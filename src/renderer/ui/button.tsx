@@ -22,12 +22,21 @@ export function IconButton({
 
 const CONFIRMATION_MS = 1500;
 
-export function CopyButton({ label, getText }: { label: string; getText: () => string }): ReactNode {
+export function CopyButton({
+  label,
+  getText,
+}: {
+  label: string;
+  getText: () => string | Promise<string>;
+}): ReactNode {
   const [isCopied, setIsCopied] = useState(false);
   useEffect(() => {
     const timer = isCopied ? setTimeout(() => setIsCopied(false), CONFIRMATION_MS) : undefined;
     return () => clearTimeout(timer);
   }, [isCopied]);
-  const copy = (): void => void navigator.clipboard.writeText(getText()).then(() => setIsCopied(true));
+  const copy = (): void =>
+    void Promise.resolve(getText())
+      .then((text) => navigator.clipboard.writeText(text))
+      .then(() => setIsCopied(true));
   return <IconButton icon={isCopied ? Check : Copy} label={isCopied ? 'Copied' : label} onClick={copy} />;
 }

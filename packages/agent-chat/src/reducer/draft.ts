@@ -1,4 +1,4 @@
-import type { AgentInput } from '../model/index.ts';
+import type { AgentInput, TextInput } from '../model/index.ts';
 import type { Turn } from './chat-content.ts';
 import { type AgentChatState, lastTurn } from './state.ts';
 
@@ -9,6 +9,10 @@ const MAX_EDITABLE_CHARACTERS = 10_000;
 
 export const isTooLongToEdit = (text: string): boolean => text.length > MAX_EDITABLE_CHARACTERS;
 
+/** Whether a part is words for the text field, and not an attachment. */
+export const isTyped = (part: AgentInput): part is TextInput & { card?: undefined; stored?: undefined } =>
+  part.type === 'text' && !part.card && !part.stored && !isTooLongToEdit(part.text);
+
 /** Typed text goes last, which is where an agent looks for a slash command. */
 export function inputOfDraft({ inputDraft, attachments }: Draft): readonly AgentInput[] {
   return inputDraft.trim() === '' ? attachments : [...attachments, { type: 'text', text: inputDraft }];
@@ -17,7 +21,7 @@ export function inputOfDraft({ inputDraft, attachments }: Draft): readonly Agent
 /** Puts an unsent prompt back, ahead of whatever has been typed since. */
 export function restoreDraft({ inputDraft, attachments }: Draft, input: readonly AgentInput[]): Draft {
   const last = input.at(-1);
-  const typed = last?.type === 'text' && !isTooLongToEdit(last.text) ? last.text : '';
+  const typed = last && isTyped(last) ? last.text : '';
   return {
     inputDraft: [typed, inputDraft].filter(Boolean).join('\n'),
     attachments: [...(typed ? input.slice(0, -1) : input), ...attachments],
@@ -32,8 +36,8 @@ export function promptOf({ transcript }: AgentChatState, turn: Turn | undefined)
   const message = first?.type === 'message' ? transcript.get(first.messageID) : undefined;
   if (message?.role !== 'user') return [];
   return message.content.flatMap((segment): AgentInput[] => {
-    if (segment.type === 'text') return [{ type: 'text', text: segment.text }];
-    if (segment.type !== 'attachment') return [];
-    return [{ type: 'attachment', data: segment.data, mimeType: segment.mimeType, name: segment.name }];
+    if (segment.type !== 'text' && segment.type !== 'attachment') return [];
+    const { index: _index, ...part } = segment;
+    return [part];
   });
 }

@@ -38,7 +38,9 @@ export function digestOf(events: Iterable<AgentStreamEvent>): Digest {
     switch (event.type) {
       case 'userMessage':
         digest.words.push(
-          ...event.input.map((part) => (part.type === 'text' ? part.text : `(attached ${part.name})`)),
+          ...event.input.map((part) =>
+            part.type === 'text' ? part.text : `(attached ${part.path ?? part.name})`,
+          ),
         );
         break;
       case 'messageStarted':

@@ -14,7 +14,7 @@ import type { EventBody } from '../../session/event-body.ts';
 import type { LineListener } from '../../session/line-framer.ts';
 import type { TerminalExit } from '../../session/terminal-session.ts';
 import type { AgentProfile, LaunchOptions } from '../agent-definition.ts';
-import { checkAttachments } from '../common/attachments.ts';
+import { partsForAgent } from '../common/attachments.ts';
 import type { Driver, DriverHost } from '../common/driver.ts';
 import { declinedNotice, jsonLineListener } from '../common/json-lines.ts';
 import { PendingApprovals } from '../common/pending-approvals.ts';
@@ -132,10 +132,10 @@ export class AcpDriver implements Driver {
     const objection = this.#objection;
     if (objection) throw new AgentError({ kind: 'signedOut', message: objection });
     if (this.#writer.openID) throw refusal(`${this.#profile.name} takes no message during a turn.`);
-    checkAttachments(input, this.#profile.name, attachmentTypesOf(this.#can));
+    const parts = partsForAgent(input, this.#profile.name, attachmentTypesOf(this.#can));
     this.#writer.begin(input);
     void this.#failures
-      .during(this.#ask('session/prompt', { prompt: input.map(toContentBlock) }))
+      .during(this.#ask('session/prompt', { prompt: parts.map(toContentBlock) }))
       .then(readPromptResult)
       .then(
         ({ ending, usage }) => this.#endTurn(ending, this.#quirks.countsLastCall ? null : usage),

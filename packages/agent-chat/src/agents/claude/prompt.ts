@@ -1,5 +1,5 @@
 import type { AgentInput } from '../../model/index.ts';
-import { checkAttachments, IMAGE_TYPES } from '../common/attachments.ts';
+import { IMAGE_TYPES, partsForAgent } from '../common/attachments.ts';
 import { PROFILE } from './profile.ts';
 
 const PDF = 'application/pdf';
@@ -11,8 +11,8 @@ function toBlock(part: AgentInput): object {
 }
 
 export function promptLine(uuid: string, input: readonly AgentInput[]): object {
-  checkAttachments(input, PROFILE.name, [...IMAGE_TYPES, PDF]);
-  const [first] = input;
-  const content = input.length === 1 && first?.type === 'text' ? first.text : input.map(toBlock);
+  const parts = partsForAgent(input, PROFILE.name, [...IMAGE_TYPES, PDF]);
+  const [first] = parts;
+  const content = parts.length === 1 && first?.type === 'text' ? first.text : parts.map(toBlock);
   return { type: 'user', uuid, parent_tool_use_id: null, message: { role: 'user', content } };
 }

@@ -1,5 +1,5 @@
 import type { AgentInput } from '../../model/index.ts';
-import { checkAttachments, IMAGE_TYPES } from '../common/attachments.ts';
+import { IMAGE_TYPES, partsForAgent } from '../common/attachments.ts';
 import { PROFILE } from './profile.ts';
 import type { CallParams, CallResult } from './wire/calls.ts';
 
@@ -19,9 +19,8 @@ export function commandOf(input: readonly AgentInput[]): { name?: string; argume
 
 /** A skill is called with a dollar sign where the chat has a slash. */
 export function partsOf(input: readonly AgentInput[], skills: readonly Skill[]): PromptParts {
-  checkAttachments(input, PROFILE.name, IMAGE_TYPES);
   const skill = skills.find(({ name }) => name === commandOf(input).name);
-  const parts = input.map((part) =>
+  const parts = partsForAgent(input, PROFILE.name, IMAGE_TYPES).map((part) =>
     part.type === 'text'
       ? {
           type: 'text' as const,
