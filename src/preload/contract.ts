@@ -30,6 +30,7 @@ import { RemoveWorktree, type UnsavedWork } from './worktrees.ts';
 const nothing = z.object({});
 const chat = z.object({ chatID: SessionID });
 
+const fileAtLine = chat.extend({ path: z.string(), line: z.int().positive().nullable() });
 const prompt = chat.extend({ commandID: z.string(), input: z.array(AgentInput).nonempty() });
 
 const terminal = z.object({ id: z.templateLiteral([z.enum(['shell', 'agent', 'signIn']), '/', z.string()]) });
@@ -141,7 +142,10 @@ export const REQUESTS = {
   endTerminal: terminal,
 
   openLink: z.object({ url: z.string() }),
-  openFile: chat.extend({ path: z.string(), line: z.number().int().positive().nullable() }),
+  openFile: fileAtLine,
+  existingPaths: chat.extend({ paths: z.array(z.string()) }),
+  showLinkMenu: z.object({ url: z.string(), hasSelection: z.boolean() }),
+  showFileMenu: fileAtLine.extend({ hasSelection: z.boolean() }),
 };
 
 interface Results {
@@ -166,6 +170,7 @@ interface Results {
   traffic: { lines: TrafficLine[]; oldest: number };
   previewEdit: DiffHunk[];
   fullOutput: string;
+  existingPaths: string[];
   outline: JSONOf<OutlineEntry[]>;
   find: FindResult;
   search: SearchPage;

@@ -1,4 +1,4 @@
-import { access } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { shell } from 'electron';
 import { isWebLink } from '../../preload/links.ts';
@@ -11,7 +11,7 @@ export async function openLink(url: string): Promise<void> {
 
 /** Never `shell.openPath`, which would run a script or an app. */
 export async function openFile(path: string, line: number | null, editor: Settings['editor']): Promise<void> {
-  await access(path).catch(() => Promise.reject(new Error(`${path} does not exist.`)));
-  if (editor === 'none') shell.showItemInFolder(path);
+  const info = await stat(path).catch(() => Promise.reject(new Error(`${path} does not exist.`)));
+  if (editor === 'none' || info.isDirectory()) shell.showItemInFolder(path);
   else await shell.openExternal(`${editor}://file${pathToFileURL(path).pathname}${line ? `:${line}` : ''}`);
 }

@@ -2,16 +2,19 @@ import { writeFile } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import type { SessionID } from '@parley/agent-chat';
 import { nativeTheme } from 'electron';
+import type { Payload as RequestPayload } from '../../preload/contract.ts';
 import { projectOf, shareFiles } from '../../preload/folders.ts';
 import { isAtWork } from '../../preload/needs-user.ts';
 import type { Environment } from '../agents/environment.ts';
 import type { Chat } from '../chats/chat.ts';
 import { fullOutput } from '../files/full-output.ts';
 import { listFiles } from '../files/list-files.ts';
+import { existingPaths, resolveNamed } from '../files/named-paths.ts';
 import { openFile, openLink } from '../files/open.ts';
 import { previewEdit } from '../files/preview-edit.ts';
 import { expandTilde, realFolder } from '../files/real-folder.ts';
 import type { AppWindow } from '../window/app-window.ts';
+import { fileMenu, linkMenu, withCopy } from '../window/link-menus.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Handlers } from './serve.ts';
 
@@ -34,6 +37,10 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
       chat.checkCanRun();
       return act(chat.log.summary.folder, await workspace.launcher.environment(), payload);
     });
+
+  const openInEditor = async ({ chatID, path, line }: RequestPayload<'openFile'>): Promise<void> =>
+    openFile(resolveNamed(workspace.folderOf(chatID), path), line, workspace.settings.editor);
+  const showFailure = ({ message }: Error): void => window.push({ type: 'toast', text: message });
 
   return {
     workspace() {
@@ -192,7 +199,20 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
     endTerminal: ({ id }) => screens.end(id),
 
     openLink: ({ url }) => openLink(url),
-    openFile: ({ chatID, path, line }) =>
-      openFile(resolve(workspace.folderOf(chatID), path), line, workspace.settings.editor),
+    openFile: openInEditor,
+    existingPaths: ({ chatID, paths }) => existingPaths(workspace.folderOf(chatID), paths),
+    showLinkMenu({ url, hasSelection }) {
+      const items = linkMenu(url, () => void openLink(url).catch(showFailure));
+      window.showMenu(withCopy(items, hasSelection));
+    },
+    showFileMenu({ hasSelection, ...file }) {
+      const folder = workspace.folderOf(file.chatID);
+      const items = fileMenu(
+        resolveNamed(folder, file.path),
+        folder,
+        () => void openInEditor(file).catch(showFailure),
+      );
+      window.showMenu(withCopy(items, hasSelection));
+    },
   };
 }

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
-import { BrowserWindow, dialog, type IpcMainInvokeEvent, nativeTheme, screen } from 'electron';
+import { BrowserWindow, dialog, type IpcMainInvokeEvent, Menu, nativeTheme, screen } from 'electron';
 import { PUSH_CHANNEL } from '../../preload/channels.ts';
 import type { Push } from '../../preload/contract.ts';
 import type { WindowState } from '../workspace/preferences.ts';
@@ -70,6 +70,10 @@ export class AppWindow extends EventEmitter<{
   async ask(options: Electron.MessageBoxOptions): Promise<number | undefined> {
     this.show();
     return this.#window ? (await dialog.showMessageBox(this.#window, options)).response : undefined;
+  }
+
+  showMenu(items: Electron.MenuItemConstructorOptions[]): void {
+    if (this.#window) Menu.buildFromTemplate(items).popup({ window: this.#window });
   }
 
   async pickFolder(): Promise<string | undefined> {

@@ -58,7 +58,7 @@ export function showEditMenu(
     click: () => window.webContents.replaceMisspelling(word),
   }));
   const editing: Item[] = isEditable
-    ? [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }, { role: 'selectAll' }]
+    ? [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }]
     : [{ role: 'copy' }];
-  Menu.buildFromTemplate([...corrections, SEPARATOR, ...editing]).popup({ window });
+  Menu.buildFromTemplate([...corrections, SEPARATOR, ...editing, { role: 'selectAll' }]).popup({ window });
 }

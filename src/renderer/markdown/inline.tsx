@@ -3,7 +3,7 @@ import { Image } from 'lucide-react';
 import type { MarkedToken, Token } from 'marked';
 import type { ReactNode } from 'react';
 import { inlineTokensOf } from './lex.ts';
-import { Link } from './link.tsx';
+import { CodeSpan, Link, withFileLinks } from './link.tsx';
 
 const decoded = (text: string): string => (text.includes('&') ? decodeHTMLStrict(text) : text);
 
@@ -13,7 +13,7 @@ export function inline(tokens: readonly Token[]): ReactNode[] {
       case 'text':
         return token.tokens
           ? inline(inlineTokensOf({ tokens: token.tokens, text: token.text }))
-          : decoded(token.text);
+          : withFileLinks(decoded(token.text), key);
       case 'escape':
         return token.text;
       case 'strong':
@@ -23,7 +23,7 @@ export function inline(tokens: readonly Token[]): ReactNode[] {
       case 'del':
         return <del key={key}>{inline(token.tokens)}</del>;
       case 'codespan':
-        return <code key={key}>{token.text}</code>;
+        return <CodeSpan key={key} text={token.text} />;
       case 'br':
         return <br key={key} />;
       case 'checkbox':

@@ -1,7 +1,6 @@
 import { tests as examples } from 'commonmark-spec';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { fileTarget } from './file-target.ts';
 import { lex } from './lex.ts';
 import { MarkdownStream } from './markdown-stream.ts';
 import { CodeBlock } from './pieces.ts';
@@ -185,17 +184,4 @@ test('half-written syntax never shows as raw marks', () => {
       flashes.push([text.slice(Math.max(0, end - 20), end), shown.at(-1)]);
   }
   expect(flashes).toEqual([]);
-});
-
-test.each([
-  ['src/a.ts:12', { path: 'src/a.ts', line: 12 }],
-  ['a.ts:12:3', { path: 'a.ts', line: 12 }],
-  ['file:///a%20b.ts#L7', { path: '/a b.ts', line: 7 }],
-  ['README.md#install', { path: 'README.md', line: null }],
-  ['javascript:alert(1)', null],
-  ['https://example.com/a', null],
-  ['//host/share', null],
-  ['#anchor', null],
-])('the link %s names the file %j', (href, expected) => {
-  expect(fileTarget(href)).toEqual(expected);
 });

@@ -1,10 +1,10 @@
 import { outputText, type ToolOutput } from '@parley/agent-chat';
 import { Fragment, useMemo, type ReactNode } from 'react';
 import { useChat } from '../chat/context.ts';
+import { fileActions } from '../chat/link-actions.ts';
 import code from '../code/code.module.css';
 import { reveal, revealInvisible, shorten } from '../code/invisible.ts';
 import { LineList } from '../code/line-list.tsx';
-import { tell } from '../ipc/tell.ts';
 import { Link } from '../markdown/link.tsx';
 import { relativeTo } from '../ui/format.ts';
 import styles from './tools.module.css';
@@ -25,11 +25,7 @@ export function Places({ places }: { places: NonNullable<ToolOutput['places']> }
         const { path = '', line = null, text = '' } = places[index] ?? {};
         return (
           <div key={index} className={code.line}>
-            <button
-              type="button"
-              className={styles.place}
-              onClick={() => tell('openFile', { chatID, path, line })}
-            >
+            <button type="button" className={styles.place} {...fileActions(() => ({ chatID, path, line }))}>
               {reveal(relativeTo(folder, path))}
               {line && `:${line}`}
             </button>{' '}

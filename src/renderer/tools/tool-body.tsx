@@ -8,6 +8,7 @@ import {
 } from '@parley/agent-chat';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useChat } from '../chat/context.ts';
+import { fileActions } from '../chat/link-actions.ts';
 import { CodeView } from '../code/code-view.tsx';
 import { DiffView } from '../code/diff-view.tsx';
 import { Frame } from '../code/frame.tsx';
@@ -16,7 +17,7 @@ import { languageOfPath } from '../code/lines.ts';
 import { OutputView } from '../code/output-view.tsx';
 import { Passage, useSoughtIn, useSoughtNth } from '../find/passage.tsx';
 import { request } from '../ipc/bridge.ts';
-import { reportFailure, tell } from '../ipc/tell.ts';
+import { reportFailure } from '../ipc/tell.ts';
 import { Markdown } from '../markdown/markdown.tsx';
 import { Arguments } from './arguments.tsx';
 import { Checklist } from './checklist.tsx';
@@ -80,10 +81,7 @@ export function ToolBody({ call, detail }: Props): ReactNode {
             </button>
           )}
           {path && (
-            <button
-              type="button"
-              onClick={() => tell('openFile', { chatID, path, line: firstLineOf(output) })}
-            >
+            <button type="button" {...fileActions(() => ({ chatID, path, line: firstLineOf(output) }))}>
               Open file
             </button>
           )}
