@@ -33,6 +33,51 @@ test('the agent’s commands and skills complete, and terminal-only ones never r
   expect(model.requests).toHaveLength(1);
 });
 
+test('a sentence that begins with a command’s name reaches the model, and other words stay in the draft', async ({
+  parley,
+  model,
+}) => {
+  await parley.open();
+  for (const text of ['/model is slow', '/clear the cache']) {
+    model.reply([say(`Read ${text.slice(1, 5)}.`)]);
+    await parley.converse(text, `Read ${text.slice(1, 5)}.`);
+    expect(model.requests.at(-1).prompt.trim()).toBe(text);
+  }
+  for (const [text, reason] of [
+    ['/add-dir ../nowhere', /nowhere/],
+    ['/effort utmost', '“utmost” is not one of the levels'],
+    ['/plugin is broken', 'works only in the agent’s terminal UI'],
+  ]) {
+    await parley.send(text);
+    await expect(parley.page.getByText(reason).last()).toBeVisible();
+    await expect(parley.message).toHaveValue(text);
+  }
+  await parley.button('Send as a message').click();
+  await expect.poll(() => model.requests.at(-1).prompt.trim()).toBe('/plugin is broken');
+});
+
+test('undo goes back by runs, through completions and sending, while the page changes', async ({
+  parley,
+  model,
+}) => {
+  model.reply([say('Working.'), gate()]);
+  await parley.open();
+  const { keyboard } = parley.page;
+  await parley.send('Go');
+  await expect(parley.transcript).toContainText('Working.');
+  await keyboard.type('See @gre');
+  await expect(suggestions(parley)).toHaveText(['greet.js src/']);
+  await keyboard.press('Tab');
+  await keyboard.type('again');
+  for (const text of ['See @src/greet.js ', 'See @gre', '', 'Go']) {
+    await keyboard.press('ControlOrMeta+z');
+    await expect(parley.message).toHaveValue(text);
+  }
+  await keyboard.press('ControlOrMeta+Shift+z');
+  await parley.chooseFromMenu('redo');
+  await expect(parley.message).toHaveValue('See @gre');
+});
+
 test('"!" runs a command and attaches its output, and a long one can be cancelled', async ({
   parley,
   model,

@@ -51,6 +51,24 @@ for (const agent of LIVED_IN_AGENTS) {
       expect(model.requests[0].includes('iVBORw0KGgo')).toBe(true);
     });
 
+    test('gives the model a sentence that begins with a slash', async ({ parley, model }) => {
+      await parley.open();
+      const sentences = [
+        '/api/users returns 500',
+        '/memory is leaking',
+        '/help me\nwith this',
+        '/compact mode\nis broken',
+      ];
+      // Claude Code takes the last for instructions on how to compact.
+      for (const [index, text] of sentences
+        .slice(0, agent.name === 'Claude Code' ? -1 : undefined)
+        .entries()) {
+        model.reply([say(`Read ${index}.`)]);
+        await parley.converse(text, `Read ${index}.`);
+        expect(model.requests.at(-1).prompt).toContain(text);
+      }
+    });
+
     test('runs a command only once it is allowed, and never one that is denied', async ({
       parley,
       model,

@@ -69,10 +69,13 @@ async function start(paths: string[]): Promise<void> {
     );
     if (workspace) connect(workspace, window);
     window.show();
-    installMenu((id) => {
-      window.show();
-      window.deliver({ type: 'command', id });
-    });
+    installMenu(
+      (id) => {
+        window.show();
+        window.deliver({ type: 'command', id });
+      },
+      () => window.push({ type: 'redo' }),
+    );
   });
   await Promise.all([started, endLeftoverRuns(folders.runs)]);
 }

@@ -25,6 +25,7 @@ import type { FindResult, OutlineEntry, SearchPage } from './found.ts';
 import { RestoreChoice, type Restored, type RestorePreview, RestoreTarget } from './restore.ts';
 import { Settings } from './settings.ts';
 import type { TerminalID } from './terminal.ts';
+import { MAX_TITLE_LENGTH } from './title.ts';
 import { RemoveWorktree, type UnsavedWork } from './worktrees.ts';
 
 const nothing = z.object({});
@@ -52,7 +53,11 @@ export const REQUESTS = {
   showChat: z.object({ chatID: SessionID.nullable() }),
   changeChat: chat.extend({
     change: z
-      .object({ title: z.string().trim().min(1).max(200), isPinned: z.boolean(), isArchived: z.boolean() })
+      .object({
+        title: z.string().trim().min(1).max(MAX_TITLE_LENGTH),
+        isPinned: z.boolean(),
+        isArchived: z.boolean(),
+      })
       .partial(),
   }),
   deleteChat: chat,
@@ -290,6 +295,7 @@ export type Push =
   | { readonly type: 'chatUpdate'; readonly chatID: SessionID; readonly update: ChatUpdate }
   | { readonly type: 'chatChanged'; readonly summary: ChatSummary }
   | { readonly type: 'chatRemoved'; readonly chatID: SessionID }
+  | { readonly type: 'redo' }
   | { readonly type: 'workspaceChanged'; readonly change: Partial<Omit<Workspace, 'chats'>> }
   | {
       readonly type: 'terminalOutput';

@@ -31,5 +31,6 @@ export { isUnfinished } from './reducer/settle.ts';
 export * from './tools/paths.ts';
 export * from './tools/plain-text.ts';
 export * from './tools/shell-command.ts';
+export * from './tools/slash-command.ts';
 export * from './tools/tool-text.ts';
 export { toolCallOf } from './reducer/tool-calls.ts';

@@ -8,7 +8,7 @@ import { type Command, COMMAND_LIST, type CommandID } from '../../preload/comman
 
 const SEPARATOR: Item = { type: 'separator' };
 
-export function installMenu(run: (id: CommandID) => void): void {
+export function installMenu(run: (id: CommandID) => void, redo: () => void): void {
   const itemsOf = (menu: Command['menu']): Item[] =>
     COMMAND_LIST.filter(([, command]) => command.menu === menu).map(([id, { title, shortcut }]) => ({
       id,
@@ -36,7 +36,21 @@ export function installMenu(run: (id: CommandID) => void): void {
       },
       { label: 'File', submenu: [...itemsOf('File'), SEPARATOR, { role: 'close' }] },
       // On macOS, copy and paste work only through this menu.
-      { role: 'editMenu' },
+      {
+        label: 'Edit',
+        submenu: [
+          { role: 'undo' },
+          // The role does nothing in the composer, which keeps its own history.
+          { id: 'redo', label: 'Redo', accelerator: 'CmdOrCtrl+Shift+Z', click: redo },
+          SEPARATOR,
+          { role: 'cut' },
+          { role: 'copy' },
+          { role: 'paste' },
+          { role: 'pasteAndMatchStyle' },
+          { role: 'delete' },
+          { role: 'selectAll' },
+        ],
+      },
       { label: 'Find', submenu: itemsOf('Find') },
       {
         label: 'View',

@@ -3,6 +3,7 @@ import { Ellipsis, FileDiff, PanelLeft, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ChatSummary } from '../../preload/contract.ts';
 import { projectOf } from '../../preload/folders.ts';
+import { MAX_TITLE_LENGTH } from '../../preload/title.ts';
 import { runCommand } from '../commands/run-command.ts';
 import { shortcutLabel } from '../commands/shortcuts.ts';
 import { tell } from '../ipc/tell.ts';
@@ -84,7 +85,7 @@ function TitleField({ chat }: { chat: ChatSummary }): ReactNode {
       ref={selectAll}
       aria-label="Chat title"
       defaultValue={titleOf(chat)}
-      maxLength={200}
+      maxLength={MAX_TITLE_LENGTH}
       onBlur={({ currentTarget }) => finish(currentTarget.value)}
       onKeyDown={(event) => {
         if (event.nativeEvent.isComposing || !['Enter', 'Escape'].includes(event.key)) return;

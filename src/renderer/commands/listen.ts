@@ -38,10 +38,18 @@ function meaningOfEscape({ target: pressedIn, timeStamp, repeat }: KeyboardEvent
   return state?.openTurn || state?.backgroundTasks.length === 0 ? 'stop' : undefined;
 }
 
+/** A field that keeps its own history takes the event. */
+function redo(): void {
+  const event = new InputEvent('beforeinput', { inputType: 'historyRedo', cancelable: true });
+  // oxlint-disable-next-line typescript/no-deprecated -- it has no replacement
+  if (document.activeElement?.dispatchEvent(event)) document.execCommand('redo');
+}
+
 /** Runs commands from the native menu and from the keyboard. */
 export function listenForCommands(): void {
   onPush((push) => {
     if (push.type === 'command') runCommand(push.id);
+    else if (push.type === 'redo') redo();
   });
 
   addEventListener('keydown', (event) => {

@@ -15,6 +15,7 @@ import { useAttaching } from './use-attaching.ts';
 import { useCompletion } from './use-completion.ts';
 import { useHistory } from './use-history.ts';
 import { useRestingCaret } from './use-resting-caret.ts';
+import { useUndo } from './use-undo.ts';
 
 export function Composer(): ReactNode {
   const chat = useChat();
@@ -29,6 +30,7 @@ export function Composer(): ReactNode {
   const onHistoryKey = useHistory();
   const isSuggesting = completion.suggestions.length > 0;
 
+  useUndo(field);
   useAttaching(field);
   useRestingCaret(field);
   useLayoutEffect(() => {
@@ -69,6 +71,7 @@ export function Composer(): ReactNode {
       <textarea
         ref={field}
         id={COMPOSER_ID}
+        dir="auto"
         aria-label="Message"
         aria-autocomplete="list"
         aria-controls={isSuggesting ? SUGGESTIONS_ID : undefined}

@@ -5,11 +5,12 @@ import { attachText } from '../attachments/attach.ts';
 import { useChat } from '../chat/context.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { request } from '../ipc/bridge.ts';
-import { reportFailure, tell } from '../ipc/tell.ts';
+import { tell } from '../ipc/tell.ts';
 import { Button } from '../ui/button.tsx';
 import layout from '../ui/layout.module.css';
 import { Spinner } from '../ui/spinner.tsx';
 import styles from './composer.module.css';
+import { giveBack } from './give-back.ts';
 
 /** Kept outside any one chat, because a command goes on when the user looks at another. */
 const useRunning = create<{ runs: readonly { id: string; chatID: SessionID; command: string }[] }>(() => ({
@@ -25,12 +26,11 @@ export function interceptShellCommand(chat: OpenChat, draft: string): boolean {
   chat.dispatch({ type: 'inputChanged', text: '' });
   useRunning.setState(({ runs }) => ({ runs: [...runs, run] }));
 
-  function giveBack(error: unknown): void {
-    chat.dispatch({ type: 'returnToDraft', input: [{ type: 'text', text: draft }] });
-    reportFailure(error);
-  }
   void request('runShellCommand', run)
-    .then((text) => attachText(chat, commandInput(command, text)), giveBack)
+    .then(
+      (text) => attachText(chat, commandInput(command, text)),
+      (error: unknown) => giveBack(chat, draft, error),
+    )
     .finally(() => useRunning.setState(({ runs }) => ({ runs: runs.filter((other) => other !== run) })));
   return true;
 }

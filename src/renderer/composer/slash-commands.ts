@@ -1,10 +1,19 @@
-import type { AgentChatState, SlashCommand } from '@parley/agent-chat';
+import {
+  type AgentChatState,
+  findCommand,
+  parseCommand,
+  type SlashCommand,
+  takesArgument,
+} from '@parley/agent-chat';
+import { MAX_TITLE_LENGTH } from '../../preload/title.ts';
 import { hasCapability } from '../agents/capabilities.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
-import { reportFailure, tell } from '../ipc/tell.ts';
+import { request } from '../ipc/bridge.ts';
+import { tell } from '../ipc/tell.ts';
 import { usePanels } from '../workspace/panels.ts';
 import { addFolder } from './extra-folders.ts';
 import { CONTROL_IDS } from './focus.ts';
+import { giveBack } from './give-back.ts';
 
 type Offerings = Pick<AgentChatState, 'commands' | 'models' | 'agentKind'>;
 
@@ -12,7 +21,10 @@ interface OwnCommand {
   readonly description: string;
   readonly argumentHint?: string;
   readonly isOffered?: (state: Offerings) => boolean;
-  readonly run: (chat: OpenChat, argument: string) => void;
+  /** Whether the words after its name are an argument, rather than the rest of a sentence. By default none are. */
+  readonly takes?: (argument: string) => boolean;
+  /** If it rejects, the command goes back to the draft. */
+  readonly run: (chat: OpenChat, argument: string) => void | Promise<void>;
 }
 
 function openPicker(id: string): void {
@@ -22,6 +34,9 @@ function openPicker(id: string): void {
   control.showPicker();
 }
 
+const isOneWord = (text: string): boolean => !/\s/.test(text);
+const isPath = (text: string): boolean => isOneWord(text) || /^(\S*\/|[~.]).*$/.test(text);
+
 const open = (dialog: 'palette' | 'settings') => (): void => usePanels.setState({ dialog });
 
 /** What a terminal UI does with these commands, done in the window. */
@@ -30,6 +45,7 @@ const OWN_COMMANDS = new Map<string, OwnCommand>(
     model: {
       description: 'Switch the model',
       argumentHint: '[model]',
+      takes: isOneWord,
       run: (chat, modelChoice) =>
         modelChoice
           ? chat.dispatch({ type: 'optionsChosen', options: { modelChoice } })
@@ -38,26 +54,31 @@ const OWN_COMMANDS = new Map<string, OwnCommand>(
     effort: {
       description: 'Set how hard the model thinks',
       argumentHint: '[level]',
+      takes: isOneWord,
       isOffered: ({ models }) => models.some(({ efforts }) => efforts.length > 0),
-      run(chat, effort) {
-        const isOffered = chat.store.getState().models.some(({ efforts }) => efforts.includes(effort));
-        if (isOffered) chat.dispatch({ type: 'optionsChosen', options: { effort } });
-        else openPicker(CONTROL_IDS.effort);
+      async run(chat, effort) {
+        if (!effort) return openPicker(CONTROL_IDS.effort);
+        const levels = new Set(chat.store.getState().models.flatMap(({ efforts }) => efforts));
+        if (!levels.has(effort))
+          throw new Error(`“${effort}” is not one of the levels: ${[...levels].join(', ')}.`);
+        chat.dispatch({ type: 'optionsChosen', options: { effort } });
       },
     },
     mode: { description: 'Switch the permission mode', run: () => openPicker(CONTROL_IDS.mode) },
     'add-dir': {
       description: 'Let the agent use another folder',
       argumentHint: '[path]',
+      takes: isPath,
       isOffered: ({ agentKind }) => hasCapability(agentKind, 'extraFolders'),
-      run: (chat, path) => void addFolder(chat, path || null).catch(reportFailure),
+      run: (chat, path) => addFolder(chat, path || null),
     },
     rename: {
       description: 'Rename this chat',
       argumentHint: '[title]',
+      takes: (title) => !title.includes('\n') && title.length <= MAX_TITLE_LENGTH,
       run: ({ id }, title) =>
         title
-          ? tell('changeChat', { chatID: id, change: { title } })
+          ? request('changeChat', { chatID: id, change: { title } })
           : usePanels.setState({ isRenaming: true }),
     },
     export: {
@@ -86,14 +107,20 @@ export function allCommands(state: Offerings): SlashCommand[] {
 
 /** Carries out a draft that is a command but not one for the agent. Returns false for any other draft. */
 export function interceptCommand(chat: OpenChat, draft: string): boolean {
-  const [, name = '', argument = ''] = /^\/(\S+)\s*([^]*)$/.exec(draft.trim()) ?? [];
+  const typed = parseCommand(draft);
+  if (!typed) return false;
+  const { name, argument } = typed;
   const own = ownCommands(chat.store.getState()).get(name);
-  const listed = chat.store
-    .getState()
-    .commands.find((command) => command.name === name || command.aliases.includes(name));
-  if (!own && !listed?.isTerminalOnly) return false;
-  chat.dispatch({ type: 'inputChanged', text: '' });
-  if (own) own.run(chat, argument);
-  else chat.view.setState({ terminalCommand: draft.trim() });
+  if (own) {
+    if (argument && !own.takes?.(argument)) return false;
+    chat.dispatch({ type: 'inputChanged', text: '' });
+    own.run(chat, argument)?.catch((error: unknown) => giveBack(chat, draft, error));
+    return true;
+  }
+  const listed = findCommand(chat.store.getState().commands, name);
+  if (!listed?.isTerminalOnly || !takesArgument(listed, argument)) return false;
+  // Words stay in the draft until the user has chosen where they go.
+  if (!argument) chat.dispatch({ type: 'inputChanged', text: '' });
+  chat.view.setState({ terminalCommand: draft.trim() });
   return true;
 }

@@ -11,8 +11,10 @@ import {
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useChat, useChatState } from '../chat/context.ts';
+import { focusComposer } from '../composer/focus.ts';
 import { tell } from '../ipc/tell.ts';
 import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
 import { Clock } from '../ui/clock.tsx';
 import { formatCost, formatMinutes, formatSeconds, formatTime } from '../ui/format.ts';
 import { isWorkingElsewhere } from './activity.ts';
@@ -175,15 +177,26 @@ function ServersBanner(): ReactNode {
 }
 
 function TerminalBanner(): ReactNode {
-  const { view } = useChat();
+  const { view, dispatch } = useChat();
   const command = useStore(view, ({ terminalCommand }) => terminalCommand);
+  const isInDraft = useChatState(({ inputDraft }) => inputDraft.trim() === command);
+  function sendAsMessage(): void {
+    view.setState({ terminalCommand: null });
+    focusComposer();
+    dispatch({ type: 'sendMessage' });
+  }
   return (
     command && (
       <Banner
         icon={SquareTerminal}
         tone="neutral"
         role="status"
-        actions={<TerminalOffer command={command} />}
+        actions={
+          <>
+            <TerminalOffer command={command} />
+            {isInDraft && <Button onClick={sendAsMessage}>Send as a message</Button>}
+          </>
+        }
         onDismiss={() => view.setState({ terminalCommand: null })}
       >
         <p>

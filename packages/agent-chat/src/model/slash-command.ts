@@ -6,6 +6,8 @@ export const SlashCommand = z
     aliases: z.array(z.string()).readonly(),
     description: z.string(),
     argumentHint: z.string(),
+    /** How many words may follow its name. Absent where it takes any text. */
+    maxWords: z.number().optional(),
     /** It works only in the agent's own terminal UI. */
     isTerminalOnly: z.boolean(),
   })

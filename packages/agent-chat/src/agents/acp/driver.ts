@@ -4,6 +4,7 @@ import type {
   ApprovalID,
   AssistantError,
   ChatOptions,
+  SlashCommand,
   PermissionMode,
   SessionInitInfo,
   TokenUsage,
@@ -27,7 +28,13 @@ import { IGNORED_UPDATES, isIgnoredMethod } from './ignored.ts';
 import { offeredModels, offeredModes } from './offerings.ts';
 import { openSession } from './open-session.ts';
 import { Permissions } from './permission.ts';
-import { attachmentTypesOf, type Ending, readPromptResult, toContentBlock } from './prompt.ts';
+import {
+  attachmentTypesOf,
+  escapeSentence,
+  type Ending,
+  readPromptResult,
+  toContentBlock,
+} from './prompt.ts';
 import type { Quirks } from './quirks.ts';
 import { RequestFailures } from './request-failures.ts';
 import { SessionOptions } from './session-options.ts';
@@ -135,7 +142,9 @@ export class AcpDriver implements Driver {
     const parts = partsForAgent(input, this.#profile.name, attachmentTypesOf(this.#can));
     this.#writer.begin(input);
     void this.#failures
-      .during(this.#ask('session/prompt', { prompt: parts.map(toContentBlock) }))
+      .during(
+        this.#ask('session/prompt', { prompt: escapeSentence(parts, this.#commands).map(toContentBlock) }),
+      )
       .then(readPromptResult)
       .then(
         ({ ending, usage }) => this.#endTurn(ending, this.#quirks.countsLastCall ? null : usage),
@@ -202,6 +211,13 @@ export class AcpDriver implements Driver {
     };
   }
 
+  get #commands(): SlashCommand[] {
+    return this.#updates.commands.map((command) => ({
+      ...command,
+      ...this.#quirks.describeCommand?.(command),
+    }));
+  }
+
   get #offerings(): EventBody[] {
     const [needsChoice, mode] = [this.#objection !== null, this.#options.current('mode')];
     // The agent may enter a mode that is not on offer, and the label must then say so.
@@ -217,10 +233,7 @@ export class AcpDriver implements Driver {
       { type: 'configuration', configuration },
       {
         type: 'offerings',
-        commands: this.#updates.commands.map((command) => ({
-          ...command,
-          isTerminalOnly: this.#quirks.isTerminalOnly?.(command) ?? false,
-        })),
+        commands: this.#commands,
         models: offeredModels(this.#options, needsChoice),
       },
     ];

@@ -1,5 +1,6 @@
 import type { ContentBlock } from '@agentclientprotocol/sdk';
-import type { AgentInput, AssistantError, TokenUsage } from '../../model/index.ts';
+import type { AgentInput, AssistantError, SlashCommand, TokenUsage } from '../../model/index.ts';
+import { findCommand, isSentence, parseCommand } from '../../tools/slash-command.ts';
 import { IMAGE_TYPES } from '../common/attachments.ts';
 import { type Capabilities, PromptResult } from './wire.ts';
 
@@ -16,6 +17,25 @@ export const attachmentTypesOf = ({ promptCapabilities: can }: Capabilities): st
   ...(can?.image ? IMAGE_TYPES : []),
   ...(can?.embeddedContext ? ['application/pdf'] : []),
 ];
+
+export const ZERO_WIDTH_SPACE = '\u200b';
+
+/**
+ * Agents take any prompt that begins with a slash for a command, and may drop it if they know no such command.
+ * They trim ordinary spaces first, so a sentence or a path gets an invisible one.
+ */
+export function escapeSentence(
+  input: readonly AgentInput[],
+  commands: readonly SlashCommand[],
+): readonly AgentInput[] {
+  const texts = input.filter((part) => part.type === 'text');
+  const typed = parseCommand(texts.map(({ text }) => text).join('\n'));
+  if (!typed) return input;
+  const isPath = typed.name.includes('/') && !findCommand(commands, typed.name);
+  // An agent need not list its commands, or may not have yet.
+  if (!isPath && (commands.length === 0 || !isSentence(typed, commands))) return input;
+  return input.map((part) => (part === texts[0] ? { ...part, text: ZERO_WIDTH_SPACE + part.text } : part));
+}
 
 export function toContentBlock(part: AgentInput): ContentBlock {
   if (part.type === 'text') return { type: 'text', text: part.text };

@@ -14,8 +14,8 @@ export interface Quirks {
   clean?(update: Update, isReplay: boolean): Update | null;
   /** Puts what the agent says of a call in its own way, in updates and requests, into the usual fields. */
   cleanCall?(fields: CallFields): CallFields;
-  /** Whether a command that the agent offers works only in its terminal UI. */
-  isTerminalOnly?(command: SlashCommand): boolean;
+  /** What the agent's list leaves unsaid of a command. */
+  describeCommand?(command: SlashCommand): Partial<Pick<SlashCommand, 'isTerminalOnly' | 'maxWords'>>;
   /** A finished edit's diff is only the changed passage, so its line numbers would be wrong. */
   readonly givesSnippets?: boolean;
   /** A prompt's usage is that of its last model call, which is no turn's. */

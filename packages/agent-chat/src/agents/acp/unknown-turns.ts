@@ -1,4 +1,5 @@
 import type { KnownTurn } from '../agent-definition.ts';
+import { ZERO_WIDTH_SPACE } from './prompt.ts';
 import type { Update } from './wire.ts';
 
 /** A turn as the agent replays it when a session loads. */
@@ -8,7 +9,7 @@ export interface ReplayedTurn {
 }
 
 /** Agents join a prompt's parts in different ways. */
-const withoutSpaces = (text: string): string => text.replace(/\s+/g, '');
+const withoutSpaces = (text: string): string => text.replaceAll(ZERO_WIDTH_SPACE, '').replace(/\s+/g, '');
 
 /**
  * The end of an agent's history that a chat lacks. After the last turn that is known by id, whole prompts are matched in order.

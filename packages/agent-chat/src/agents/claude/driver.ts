@@ -15,7 +15,7 @@ import type { Driver, DriverHost } from '../common/driver.ts';
 import { accountOf } from './account.ts';
 import { Findings } from './inspect.ts';
 import { isOfferedMode, PRE_APPROVED_ONLY, PROFILE } from './profile.ts';
-import { promptLine } from './prompt.ts';
+import { escapeSentence, promptLine } from './prompt.ts';
 import { ClaudeProtocol } from './protocol.ts';
 import { defaultMode, defaultModel } from './settings.ts';
 import { TOOL_HOOKS } from './tool-hook.ts';
@@ -84,7 +84,7 @@ export class ClaudeDriver implements Driver {
   /** The CLI itself reads a prompt that comes mid-turn after its next tool result. */
   async steer(input: readonly AgentInput[]): Promise<void> {
     const id = this.#host.newID();
-    this.#host.write(promptLine(id, input));
+    this.#host.write(promptLine(id, escapeSentence(input, this.#protocol.offerings.commands)));
     this.#protocol.turns.promptSent(id, input);
   }
 

@@ -22,6 +22,39 @@ const TERMINAL_COMMANDS = new Map([
   ['reload-plugins', 'Reload plugins'],
 ]);
 
+/** The CLI's own commands that take few words or none, and ignore or refuse the rest. */
+const MAX_WORDS: Readonly<Record<string, number>> = {
+  'add-dir': 0,
+  agents: 0,
+  autocompact: 1,
+  clear: 1,
+  color: 1,
+  context: 0,
+  doctor: 2,
+  effort: 1,
+  export: 0,
+  fast: 1,
+  focus: 1,
+  heapdump: 0,
+  hooks: 0,
+  insights: 0,
+  'list-agents': 0,
+  login: 0,
+  logout: 0,
+  mcp: 2,
+  memory: 0,
+  model: 1,
+  permissions: 0,
+  plugin: 3,
+  recap: 0,
+  'reload-plugins': 1,
+  'reload-skills': 0,
+  rename: 0,
+  rewind: 0,
+  status: 0,
+  usage: 0,
+};
+
 const Command = z.object({
   name: z.string(),
   description: z.string().catch(''),
@@ -49,7 +82,12 @@ function toCommands(listed: readonly z.infer<typeof Command>[]): SlashCommand[] 
   const own = listed
     .filter(({ name }) => !name.startsWith('_'))
     .map(({ name, aliases, argumentHint, description, menuDescription, builtin = false }) => ({
-      ...toSlashCommand({ name, argumentHint, description: menuDescription ?? description }),
+      ...toSlashCommand({
+        name,
+        argumentHint,
+        description: menuDescription ?? description,
+        maxWords: builtin ? MAX_WORDS[name] : undefined,
+      }),
       aliases,
       isTerminalOnly: builtin && TERMINAL_COMMANDS.has(name),
     }));
@@ -57,7 +95,7 @@ function toCommands(listed: readonly z.infer<typeof Command>[]): SlashCommand[] 
   return [
     ...own,
     ...unlisted.map(([name, description]) => ({
-      ...toSlashCommand({ name, description }),
+      ...toSlashCommand({ name, description, maxWords: MAX_WORDS[name] }),
       isTerminalOnly: true,
     })),
   ];
@@ -100,6 +138,10 @@ export class Offerings {
 
   constructor(output: Output) {
     this.#output = output;
+  }
+
+  get commands(): readonly SlashCommand[] {
+    return this.#commands ?? [];
   }
 
   initialized(response: unknown, ownModel: OwnModel): EventBody {

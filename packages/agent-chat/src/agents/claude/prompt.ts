@@ -1,4 +1,5 @@
-import type { AgentInput } from '../../model/index.ts';
+import type { AgentInput, SlashCommand } from '../../model/index.ts';
+import { isSentence, parseCommand } from '../../tools/slash-command.ts';
 import { IMAGE_TYPES, partsForAgent } from '../common/attachments.ts';
 import { PROFILE } from './profile.ts';
 
@@ -8,6 +9,20 @@ function toBlock(part: AgentInput): object {
   if (part.type === 'text') return { type: 'text', text: part.text };
   const source = { type: 'base64', media_type: part.mimeType, data: part.data };
   return { type: part.mimeType === PDF ? 'document' : 'image', source };
+}
+
+/** The CLI would take a sentence such as "/clear the cache" for a command, unless a space comes first. */
+export function escapeSentence(
+  input: readonly AgentInput[],
+  commands: readonly SlashCommand[],
+): readonly AgentInput[] {
+  const last = input.at(-1);
+  // Paths and the names of MCP prompts need no help.
+  if (last?.type !== 'text' || !/^\/[a-z-]+\s/.test(last.text)) return input;
+  const typed = parseCommand(last.text);
+  return typed && isSentence(typed, commands)
+    ? [...input.slice(0, -1), { ...last, text: ` ${last.text}` }]
+    : input;
 }
 
 export function promptLine(uuid: string, input: readonly AgentInput[]): object {

@@ -1,4 +1,5 @@
 import type { AgentInput } from '../../model/index.ts';
+import { parseCommand, takesArgument, type TypedCommand } from '../../tools/slash-command.ts';
 import { IMAGE_TYPES, partsForAgent } from '../common/attachments.ts';
 import { PROFILE } from './profile.ts';
 import type { CallParams, CallResult } from './wire/calls.ts';
@@ -7,14 +8,15 @@ export type Skill = CallResult<'skills/list'>['data'][number]['skills'][number];
 export type PromptParts = CallParams<'turn/start'>['input'];
 
 export const COMMANDS = [
-  { name: 'compact', description: 'Summarise the conversation to free up context', argumentHint: '' },
+  { name: 'compact', description: 'Summarise the conversation to free up context', maxWords: 0 },
   { name: 'review', description: 'Review the uncommitted changes', argumentHint: '[instructions]' },
 ];
 
-export function commandOf(input: readonly AgentInput[]): { name?: string; argument?: string } {
+export function commandOf(input: readonly AgentInput[]): Partial<TypedCommand> {
   const last = input.at(-1);
-  const [, name, argument] = (last?.type === 'text' && /^\/(\S+)\s*([^]*)$/.exec(last.text.trim())) || [];
-  return { name, argument };
+  const typed = last?.type === 'text' ? parseCommand(last.text) : null;
+  const own = COMMANDS.find(({ name }) => name === typed?.name);
+  return typed && takesArgument(own ?? {}, typed.argument) ? typed : {};
 }
 
 /** A skill is called with a dollar sign where the chat has a slash. */

@@ -9,16 +9,19 @@ export function toSlashCommand({
   name,
   description,
   argumentHint = '',
+  maxWords,
 }: {
   name: string;
   description: string;
   argumentHint?: string | undefined;
+  maxWords?: number | undefined;
 }): SlashCommand {
   return {
     name,
     aliases: [],
     description: description.slice(0, MAX_DESCRIPTION_LENGTH),
     argumentHint: argumentHint.slice(0, MAX_DESCRIPTION_LENGTH),
+    ...(maxWords !== undefined && { maxWords }),
     isTerminalOnly: false,
   };
 }

@@ -57,10 +57,14 @@ function clean(update: Update, isReplay: boolean): Update | null {
   };
 }
 
+/** Its commands ignore any words beyond these. */
+const MAX_WORDS: Readonly<Record<string, number>> = { about: 0, help: 0, init: 0, memory: 1, restore: 1 };
+
 export const geminiCLI = acpAgent(
   {
     clean,
     cleanCall,
+    describeCommand: ({ name }) => (name in MAX_WORDS ? { maxWords: MAX_WORDS[name] } : {}),
     // Its requests give paths with their links resolved.
     acceptEdits: { mode: 'autoEdit', runsAs: 'default', stillAsks: BUILD_FILE },
     minimumVersion: '0.39.1',

@@ -36,7 +36,9 @@ const quirks: Quirks = {
   cleanCall,
   statusOfFailure,
   // The built-in review needs a subagent. The description tells it from a user's command of that name.
-  isTerminalOnly: ({ name, description }) => name === 'review' && description.startsWith('review changes ['),
+  describeCommand: ({ name, description }) => ({
+    isTerminalOnly: name === 'review' && description.startsWith('review changes ['),
+  }),
   givesSnippets: true,
   startsBeforeAsking: true,
   modeWithoutEdits: 'plan',
