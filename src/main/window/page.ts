@@ -17,8 +17,9 @@ const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   // The highlighter's regular expression engine is WebAssembly.
   "script-src 'self' 'wasm-unsafe-eval'",
-  // The terminal writes its colours as styles. With no source for images or fonts, a style can fetch nothing.
+  // The terminal writes its colours as styles. A style can fetch nothing but Parley's own fonts.
   "style-src 'self' 'unsafe-inline'",
+  "font-src 'self'",
   'img-src data:',
   `frame-src ${DIAGRAM_URL}`,
   "base-uri 'none'",

@@ -1,5 +1,5 @@
-import { inlineTokensOf } from '../markdown/lex.ts';
 import { MarkdownStream } from '../markdown/markdown-stream.ts';
+import { parseInline } from '../markdown/syntax/parse-inline.ts';
 import { formatTime } from '../ui/format.ts';
 
 const SAMPLE =
@@ -13,7 +13,8 @@ export function warmUp(): void {
     () => new MarkdownStream().update(SAMPLE, false),
     // V8 compiles a regular expression on its second use.
     () => new MarkdownStream().update(SAMPLE, false),
-    () => inlineTokensOf({ text: SAMPLE, tokens: [] }),
+    () => parseInline(SAMPLE, { isGrowing: true }),
+    () => parseInline(SAMPLE, { isGrowing: true }),
     ...FONTS.map((font) => () => loadFont(font)),
   ];
   for (const job of jobs) requestIdleCallback(job);

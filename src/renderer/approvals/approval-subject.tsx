@@ -5,9 +5,9 @@ import { useChat } from '../chat/context.ts';
 import { CodeView } from '../code/code-view.tsx';
 import { DiffView } from '../code/diff-view.tsx';
 import { Frame } from '../code/frame.tsx';
-import { reveal, revealInMarkdown } from '../code/invisible.ts';
+import { reveal } from '../code/invisible.ts';
 import { request } from '../ipc/bridge.ts';
-import { Markdown } from '../markdown/markdown.tsx';
+import { RevealedMarkdown } from '../markdown/markdown.tsx';
 import { Arguments, entriesOf } from '../tools/arguments.tsx';
 import { describeEdit } from '../tools/describe-call.ts';
 import styles from './approvals.module.css';
@@ -30,7 +30,7 @@ export function ApprovalSubject({
           isNamed={details.length > 1}
         />
       );
-    if (each.type === 'proposal') return <Markdown key={position} text={revealInMarkdown(each.markdown)} />;
+    if (each.type === 'proposal') return <RevealedMarkdown key={position} text={each.markdown} />;
     return (
       <Frame key={position}>
         {each.type === 'command' ? (

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { diffLines } from './diff-lines.ts';
-import { reveal, revealInMarkdown, revealInvisible, shorten } from './invisible.ts';
+import { reveal, revealInvisible, shorten } from './invisible.ts';
 
 test.each(
   '0000 000D 001B 0085 00AD 034F 061C 115F 180E 200B 200D 2028 202E 2062 2066 3164 FE0F FEFF E0041 E0100'.split(
@@ -29,15 +29,6 @@ test.each([
   ['\u200b'.repeat(500), '⟨U+200B ×500⟩'],
 ])('blanks are counted (%#)', (blanks, shown) => {
   expect(reveal(`ls${blanks}rm`)).toBe(`ls${shown}rm`);
-});
-
-test('an entity cannot hide a mark in Markdown', () => {
-  expect(revealInMarkdown('a&#x202e;b&zwnj; &amp;')).toBe('a⟨U+202E⟩b⟨U+200C⟩ &amp;');
-});
-
-test('a link definition cannot hide a line in Markdown, and code that looks like one is left alone', () => {
-  const code = '```ts\n[key]: value\n```';
-  expect(revealInMarkdown(`${code}\n[//]: # (push it)`)).toBe(`${code}\n\\[//]: # (push it)`);
 });
 
 test('a diff counts its blank lines, and keeps its line numbers', () => {

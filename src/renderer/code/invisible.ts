@@ -1,4 +1,3 @@
-import { decodeHTMLStrict } from 'entities/decode';
 import { countOf } from '../ui/format.ts';
 
 /** Control characters, and marks that reorder text or draw nothing. Any of them can make one name look like another. */
@@ -48,17 +47,6 @@ export const reveal = (text: string): string =>
     .replace(ODD_SPACES, nameRun)
     .replace(/\n[ \t\n]+/g, foldBlankLines)
     .replace(/[ \t]{16,}/g, foldSpaces);
-
-const FENCE_OR_DEFINITION = /^ *(`{3,}|~{3,})[^]*?(?:^ *\1|$(?![^]))|^([ >*+\-\d.)]*)(?=\[[^\]\n]+\]:)/gm;
-
-/** Markdown draws nothing for a link definition, and can spell an invisible character as an entity. */
-export const revealInMarkdown = (text: string): string =>
-  reveal(text.replaceAll('\r\n', '\n'))
-    .replace(FENCE_OR_DEFINITION, (match, fence: string | undefined) => (fence ? match : `${match}\\`))
-    .replace(/&#?\w+;/g, (entity) => {
-      const character = decodeHTMLStrict(entity);
-      return INVISIBLE.test(character) ? revealInvisible(character) : entity;
-    });
 
 /** The start of a text, and how much of it is left out. */
 export function shorten(text: string, maxLength: number): string {

@@ -2,7 +2,6 @@ import type { MessageID, ToolCallID } from '@parley/agent-chat';
 import { countMatches, locateMatch, type AgentChatState } from '@parley/agent-chat';
 import type { List } from 'immutable';
 import type { Match } from '../../preload/found.ts';
-import { preambleOf } from '../markdown/long-blocks.ts';
 import type { Piece } from '../markdown/pieces.ts';
 import { runKey, type Row } from '../transcript/row.ts';
 import type { Sought } from './find-store.ts';
@@ -56,7 +55,5 @@ export function locate(
 }
 
 function sourceOf(piece: Piece): string {
-  if (piece.type === 'code') return piece.lines.join('\n');
-  // Each part of a long table is given the heading again.
-  return piece.token.raw.slice(piece.continues ? preambleOf(piece.token).length : 0);
+  return piece.type === 'code' ? piece.lines.join('\n') : piece.source;
 }

@@ -1,59 +1,47 @@
-import { decodeHTMLStrict } from 'entities/decode';
 import { Image } from 'lucide-react';
-import type { MarkedToken, Token } from 'marked';
-import type { ReactNode } from 'react';
-import { inlineTokensOf } from './lex.ts';
+import { memo, type ReactNode } from 'react';
+import { Formula } from './formula.tsx';
 import { CodeSpan, Link, withFileLinks } from './link.tsx';
+import type { Inline } from './syntax/inlines.ts';
+import { type InlineOptions, parseInline } from './syntax/parse-inline.ts';
 
-const decoded = (text: string): string => (text.includes('&') ? decodeHTMLStrict(text) : text);
+/** The text of a paragraph, heading or cell. */
+export const InlineText = memo(function InlineText({
+  text,
+  ...options
+}: { text: string } & InlineOptions): ReactNode {
+  return inline(parseInline(text, options));
+});
 
-export function inline(tokens: readonly Token[]): ReactNode[] {
-  return (tokens as readonly MarkedToken[]).map((token, key) => {
-    switch (token.type) {
+function inline(nodes: readonly Inline[]): ReactNode[] {
+  return nodes.map((node, key) => {
+    switch (node.type) {
       case 'text':
-        return token.tokens
-          ? inline(inlineTokensOf({ tokens: token.tokens, text: token.text }))
-          : withFileLinks(decoded(token.text), key);
-      case 'escape':
-        return token.text;
+        return withFileLinks(node.text, key);
       case 'strong':
-        return <strong key={key}>{inline(token.tokens)}</strong>;
       case 'em':
-        return <em key={key}>{inline(token.tokens)}</em>;
       case 'del':
-        return <del key={key}>{inline(token.tokens)}</del>;
-      case 'codespan':
-        return <CodeSpan key={key} text={token.text} />;
-      case 'br':
+        return <node.type key={key}>{inline(node.children)}</node.type>;
+      case 'code':
+        return <CodeSpan key={key} text={node.text} />;
+      case 'maths':
+        return <Formula key={key} source={node.text} />;
+      case 'break':
         return <br key={key} />;
-      case 'checkbox':
-        return (
-          <input
-            key={key}
-            type="checkbox"
-            aria-label={token.checked ? 'Done' : 'Not done'}
-            checked={token.checked}
-            readOnly
-            aria-disabled
-            tabIndex={-1}
-          />
-        );
       case 'link':
         return (
-          <Link key={key} href={decoded(token.href)}>
-            {inline(token.tokens)}
+          <Link key={key} href={node.href}>
+            {inline(node.children)}
           </Link>
         );
       // Fetching an image would tell its server that the reply was read, along with whatever its address holds.
       case 'image':
         return (
-          <Link key={key} href={decoded(token.href)}>
+          <Link key={key} href={node.href}>
             <Image />
-            {decoded(token.text) || 'Image'}
+            {node.text || 'Image'}
           </Link>
         );
-      default:
-        return token.raw;
     }
   });
 }

@@ -1,32 +1,25 @@
 import { tests as examples } from 'commonmark-spec';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { lex } from './lex.ts';
 import { MarkdownStream } from './markdown-stream.ts';
-import { CodeBlock } from './pieces.ts';
+import { isFirstOfBlock } from './pieces.ts';
+import { shownText } from './test-text.ts';
 
-// `raw` differs in which block owns a blank line, and is not drawn.
-const withoutSource = (value) =>
-  JSON.parse(JSON.stringify(value, (key, item) => (key === 'raw' ? undefined : item)));
+// A leaf's `start` counts from wherever the tail began.
+const treeOfPieces = (pieces) =>
+  JSON.parse(
+    JSON.stringify(
+      pieces.map(({ block, ...piece }) => ({
+        ...piece,
+        info: block?.info,
+        path: block?.path,
+        inherited: (block ?? piece).inherited,
+      })),
+      (key, item) => (key === 'start' ? undefined : item),
+    ),
+  );
 
-function treeOfPieces(pieces) {
-  const blocks = [];
-  for (const piece of pieces) {
-    if (piece.type === 'block') blocks.push(withoutSource(piece.token));
-    else if (piece.from === 0) blocks.push({ language: piece.block.language, lines: [...piece.lines] });
-    else blocks.at(-1).lines.push(...piece.lines);
-  }
-  return blocks;
-}
-
-const treeOfOneParse = (text) =>
-  lex(text)
-    .tokens.filter(({ type }) => type !== 'space' && type !== 'def')
-    .map((token) =>
-      token.type === 'code'
-        ? { language: CodeBlock.languageOf(token), lines: token.text.split('\n') }
-        : withoutSource(token),
-    );
+const treeOfOneParse = (text) => treeOfPieces(new MarkdownStream().update(text, true));
 
 function streamed(text, sizes) {
   const stream = new MarkdownStream();
@@ -91,6 +84,15 @@ describe('streaming ends in the same tree as one parse', () => {
       '[ref]: /url "title"',
       '<div>',
       '$5 and $10',
+      '$$',
+      '\\[ x^2',
+      '\\]',
+      '> [!NOTE]',
+      '> - שלום',
+      '> ```',
+      '  - a\n'.repeat(30).trimEnd(),
+      '>\n> b\n'.repeat(60).trimEnd(),
+      '  y\n'.repeat(25).trimEnd(),
     );
     const documents = fc
       .tuple(fc.array(line, { maxLength: 30, size: 'max' }), fc.constantFrom('\n', '\r\n'))
@@ -106,37 +108,45 @@ describe('streaming ends in the same tree as one parse', () => {
 
 describe('a long block', () => {
   const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('\n');
-  test.each([
-    [
-      'paragraph',
-      lines(900, (index) => `Sentence ${index} has **two words** in bold.`).replaceAll('\n', ' '),
-    ],
-    ['line with no spaces', '世界🙂-'.repeat(6000)],
-    ['numbered list', lines(900, (index) => `1. Item ${index}\n   - nested`)],
-    ['table', `| a | b |\n|---|--:|\n${lines(300, (index) => `| row ${index} | \`${index}\` |`)}`],
-    ['line of code', `\`\`\`js\n${'let a = 1; '.repeat(3000)}\nend\n\`\`\``],
-  ])('%s is cut into the same rows however it streams, and loses nothing', (_, block) => {
-    const text = `# Title\n${block}\n\nAfter.`;
-    const shown = (pieces) =>
-      pieces.map(({ token, lines, continues, widths, isLast }) => ({
-        text: token
-          ? (token.items ?? token.rows?.flat() ?? [token]).map((own) => own.text).join('\n')
-          : lines.join(''),
-        start: token?.start,
-        opens: !continues,
-        widths,
-        isLast,
-      }));
-    const whole = shown(new MarkdownStream().update(text, true));
-    const letters = (string) => string.replaceAll(/^1\. |^```\w*|[\s|:#-]/gm, '');
-    expect(whole.length).toBeGreaterThan(8);
-    expect(letters(whole.map((row) => row.text).join('\n'))).toBe(letters(text).replace('ab', ''));
+  const BLOCKS = {
+    paragraph: lines(900, (index) => `Sentence ${index} has **two words** in bold.`).replaceAll('\n', ' '),
+    'run of lines': lines(2500, (index) => `Line ${index} is short.`),
+    'line with no spaces': '世界🙂,'.repeat(8000),
+    'run of paragraphs': lines(900, (index) => `Paragraph ${index}\n`),
+    'numbered list': lines(900, (index) => `1. Item ${index}\n   - nested`),
+    table: `| a | b |\n|---|--:|\n${lines(300, (index) => `| row ${index} | \`${index}\` |`)}`,
+    'line of code': `\`\`\`js\n${'let a = 1; '.repeat(4000)}\nend\n\`\`\``,
+    'block of code': `\`\`\`js\n${lines(300, (index) => `  let a = ${index};\n`)}\n\`\`\``,
+  };
+  const PLACES = {
+    alone: (block) => block,
+    'in an alert': (block) => `> [!TIP]\n${block.replaceAll(/^/gm, '> ')}`,
+    'in a quote in an item': (block) => `7. One\n7. Two\n${block.replaceAll(/^/gm, '   > ')}\n7. Three`,
+  };
+  const cases = Object.keys(BLOCKS).flatMap((kind) => Object.keys(PLACES).map((place) => [kind, place]));
 
-    for (const size of [97, 1013]) {
+  test.each(cases)(
+    '%s, %s, is cut into the same rows however it streams, and loses nothing',
+    (kind, place) => {
+      const text = `# Title\n${PLACES[place](BLOCKS[kind])}\n\nAfter.`;
+      const whole = new MarkdownStream().update(text, true);
+      const letters = (string) => string.replaceAll(/\d+\. |```js|\[!TIP\]|[\s|:#>*`-]/g, '');
+      expect(whole.length).toBeGreaterThan(8);
+      expect(letters(shownText(whole))).toBe(letters(text));
+      for (const size of [97, 1013]) expect(streamed(text, [size])).toEqual(treeOfPieces(whole));
+
+      // All but the last rows are settled while it grows.
       const stream = new MarkdownStream();
-      for (let end = size; end < text.length; end += size) stream.update(text.slice(0, end), false);
-      expect(shown(stream.update(text, true))).toEqual(whole);
-    }
+      const before = stream.update(text.slice(0, -200), false);
+      const after = stream.update(text.slice(0, -100), false);
+      expect(before.filter((piece, index) => piece !== after[index]).length).toBeLessThan(4);
+    },
+  );
+
+  test('is one block, whose numbers go on from row to row', () => {
+    const pieces = new MarkdownStream().update(BLOCKS['numbered list'], true);
+    expect(pieces.filter(isFirstOfBlock)).toHaveLength(1);
+    expect(pieces.at(-1).leaves.at(-1).path[1].number).toBe(900);
   });
 });
 
@@ -165,23 +175,18 @@ test('half-written syntax never shows as raw marks', () => {
     '- one **two**\n- [x] `three`\n  - four',
     '1. first\n2. second',
     '> quoted *words*',
+    '> [!WARNING]\n> Some **bold words** and `two words`',
     '| a | b |\n|---|--:|\n| **1** | `2` |',
     '```js\nlet a;\n```',
     '---',
     'End',
   ].join('\n\n');
-  const words = (token) =>
-    (token.tokens ?? token.items ?? token.header?.concat(...token.rows))?.map(words).join('') ??
-    token.text ??
-    '';
   const stream = new MarkdownStream();
   const flashes = [];
   for (let end = 1; end <= text.length; end++) {
-    const shown = stream
-      .update(text.slice(0, end), false)
-      .map((piece) => (piece.type === 'code' ? piece.lines.join('') : words(piece.token)));
-    if (/[*_`~#|[\]()>-]/.test(shown.join('')))
-      flashes.push([text.slice(Math.max(0, end - 20), end), shown.at(-1)]);
+    const shown = shownText(stream.update(text.slice(0, end), false));
+    if (/[*_`~#|[\]()>-]/.test(shown))
+      flashes.push([text.slice(Math.max(0, end - 20), end), shown.slice(-20)]);
   }
   expect(flashes).toEqual([]);
 });

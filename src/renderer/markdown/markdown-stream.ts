@@ -1,14 +1,16 @@
-import type { Links, MarkedToken, Tokens } from 'marked';
-import { lex } from './lex.ts';
-import { type Continuation, cutIntoParts, type Part, preambleOf } from './long-blocks.ts';
-import { mend } from './mend.ts';
-import { CodeBlock, isDiagram, type Piece } from './pieces.ts';
+import { type BlockPiece, CodeBlock, type Piece } from './pieces.ts';
+import type { Code, Leaf } from './syntax/blocks.ts';
+import { type Definitions, withDefinitions } from './syntax/links.ts';
+import { parseBlocks } from './syntax/parse-blocks.ts';
+import type { Resume } from './syntax/resume.ts';
+import { hasOwnRows, type Run, runsOf, startsBlock } from './syntax/runs.ts';
+import { withoutBareMarks, withoutTableStart } from './syntax/unfinished.ts';
 
-/** A fence at the margin, whose content can be taken as it comes. */
-const PLAIN_FENCE = /^(`{3,}|~{3,}).*\n/;
-
-/** The last part may yet turn out to be something else, and the one before it would then be the last. */
-const PARTS_IN_TAIL = 2;
+interface OpenFence extends NonNullable<Code['openFence']> {
+  readonly block: CodeBlock;
+  /** Where in the tail the unfinished line begins. */
+  lineStart: number;
+}
 
 /**
  * Markdown that is parsed as it grows. Blocks that can no longer change are settled and keep their
@@ -20,12 +22,11 @@ export class MarkdownStream {
   #settled: Piece[] = [];
   #tail = '';
   #tailPieces: Piece[] = [];
-  #links = noLinks();
-  #hasLinks = false;
-  /** Set while the tail ends in an open fence. `lineStart` is where in the tail its unfinished line begins. */
-  #fence: { readonly block: CodeBlock; readonly marker: string; lineStart: number } | null = null;
   /** Set while the tail begins partway through a long block. */
-  #continuation: Continuation | null = null;
+  #resume: Resume | undefined;
+  /** Only from settled blocks: a definition in the tail may be half written. */
+  #definitions: Definitions | undefined;
+  #fence: OpenFence | undefined;
   #pieces: readonly Piece[] = [];
 
   /** Returns the same array when nothing has changed. */
@@ -36,153 +37,137 @@ export class MarkdownStream {
     const hadCarriageReturn = this.#source.endsWith('\r');
     const added = source.slice(this.#source.length);
     this.#tail += (hadCarriageReturn ? added.replace(/^\n/, '') : added).replace(/\r\n?/g, '\n');
-    const isOneParse = this.#source === '';
     this.#source = source;
     this.#isFinal = isFinal;
 
     if (isFinal || !this.#growFence()) this.#parseTail();
     // A link's definition may come after its use, in a block that was settled without it.
-    if (isFinal && !isOneParse && this.#hasLinks) {
-      this.#reset();
-      return this.update(source, true);
-    }
+    if (isFinal && this.#definitions)
+      this.#settled = this.#settled.map((piece) =>
+        piece.type === 'block' ? { ...piece, definitions: this.#definitionsFor(piece.source) } : piece,
+      );
     return (this.#pieces = [...this.#settled, ...this.#tailPieces]);
   }
 
   #reset(): void {
     this.#source = this.#tail = '';
-    this.#isFinal = this.#hasLinks = false;
     this.#settled = [];
     this.#tailPieces = [];
-    this.#links = noLinks();
-    this.#fence = this.#continuation = null;
+    this.#fence = this.#resume = this.#definitions = undefined;
+  }
+
+  #definitionsFor(source: string): Definitions | undefined {
+    return source.includes('[') ? this.#definitions : undefined;
   }
 
   /** Adds to an open code block with no parsing at all, unless the new text might close it. */
   #growFence(): boolean {
-    const fence = this.#fence;
-    if (!fence) return false;
-    const text = this.#tail.slice(fence.lineStart);
-    if (text.includes(fence.marker)) return false;
-    const before = this.#tailPieces.slice(0, -fence.block.pieces.length);
-    fence.block.rewriteEnd(text);
-    fence.lineStart += text.lastIndexOf('\n') + 1;
-    this.#tailPieces = [...before, ...fence.block.pieces];
+    if (!this.#fence) return false;
+    const { block, marker, indent, lineStart } = this.#fence;
+    const text = this.#tail.slice(lineStart);
+    const lines = text.split('\n');
+    const isInside = (line: string, index: number): boolean =>
+      line.startsWith(indent) ||
+      (index === lines.length - 1 ? indent.startsWith(line) : line === indent.trimEnd());
+    if (text.includes(marker) || !lines.every(isInside)) return false;
+    const before = this.#tailPieces.slice(0, -block.pieces.length);
+    block.rewriteEnd(indent === '' ? text : lines.map((line) => line.slice(indent.length)).join('\n'));
+    this.#fence.lineStart += text.lastIndexOf('\n') + 1;
+    this.#tailPieces = [...before, ...block.pieces];
     return true;
   }
 
   #parseTail(): void {
-    const { tokens, links } = lex(this.#tail, this.#links);
-    const all = { count: tokens.length, offset: this.#tail.length };
-    const { count, offset } = this.#isFinal ? all : findSettled(tokens, this.#tail);
-    const visible = tokens.filter(isVisible);
-    const settledCount = tokens.slice(0, count).filter(isVisible).length;
-    const growing = this.#isFinal ? undefined : visible.at(-1);
-    // The same source can mean something else once there are link definitions.
-    const hasLinks = Object.keys(links).length > 0;
-    const known = hasLinks ? [] : this.#tailPieces;
-    const continuation = this.#continuation;
+    const { text, leaves } = this.#isFinal
+      ? { text: this.#tail, leaves: parseBlocks(this.#tail, false, this.#resume) }
+      : parseGrowing(this.#tail, this.#resume);
+    const runs = runsOf(leaves, this.#resume?.inherited ?? 0);
+    const settledCount = this.#isFinal ? runs.length : countSettled(runs, text);
+    const settledLeaves = runs.slice(0, settledCount).flatMap((run) => run.leaves);
+    this.#definitions = withDefinitions(this.#definitions, settledLeaves);
 
-    this.#hasLinks ||= hasLinks;
-    this.#fence = null;
-    this.#tail = this.#tail.slice(offset);
-    if (offset > 0) this.#continuation = null;
-    const pieces: Piece[] = [];
-    let [settledPieces, growingFrom] = [0, 0];
-    for (const [index, token] of visible.entries()) {
-      const isGrowing = token === growing;
-      growingFrom = pieces.length;
-      if (token.type === 'code' && !(isDiagram(token) && (!isGrowing || isClosed(token)))) {
-        for (const piece of this.#codePieces(token, known[pieces.length], isGrowing)) pieces.push(piece);
-      } else {
-        const shown = isGrowing && token.type !== 'code' ? mended(token, this.#tail, links) : [token];
-        const parts = shown.flatMap((own, position) =>
-          cutIntoParts(own, index === 0 && position === 0 ? continuation : null),
-        );
-        parts.forEach((part, position) =>
-          pieces.push(blockPiece(part, !parts[position + 1]?.continues, known[pieces.length])),
-        );
-      }
-      if (index < settledCount) settledPieces = pieces.length;
+    const known = this.#tailPieces;
+    this.#tailPieces = [];
+    let count = 0;
+    for (const [index, run] of runs.entries()) {
+      const pieces = this.#piecesOf(run, runs[index + 1], text, known[count]);
+      for (const piece of pieces) (index < settledCount ? this.#settled : this.#tailPieces).push(piece);
+      count += pieces.length;
     }
-    if (growing && this.#settleParts(growing, pieces.slice(growingFrom)))
-      settledPieces = pieces.length - PARTS_IN_TAIL;
-    for (const piece of pieces.slice(0, settledPieces)) this.#settled.push(piece);
-    this.#tailPieces = pieces.slice(settledPieces);
-    // Only from settled blocks: a definition in the tail may be half written.
-    for (const token of tokens.slice(0, count)) if (token.type === 'def') this.#links[token.tag] ??= token;
+
+    const first = runs[settledCount];
+    if (first && settledCount > 0) {
+      this.#tail = this.#tail.slice(first.leaves[0].start);
+      this.#resume = startsBlock(first) ? undefined : { leaf: first.leaves[0], inherited: first.inherited };
+    }
+    this.#fence = this.#openFence(leaves.at(-1));
   }
 
-  /** Moves the tail up to the last parts of a long block that is still growing. */
-  #settleParts(token: MarkedToken, pieces: readonly Piece[]): boolean {
-    const first = pieces.length > PARTS_IN_TAIL ? pieces.at(-PARTS_IN_TAIL) : undefined;
-    const start =
-      first?.type === 'block' && first.continues ? this.#tail.lastIndexOf(token.raw.trimEnd()) : -1;
-    if (first?.type !== 'block' || start === -1) return false;
-    this.#tail = preambleOf(token) + this.#tail.slice(start + first.offset);
-    this.#continuation = first.continues;
-    return true;
+  #openFence(leaf: Leaf | undefined): OpenFence | undefined {
+    const piece = this.#tailPieces.at(-1);
+    if (leaf?.type !== 'code' || !leaf.openFence || piece?.type !== 'code') return undefined;
+    // Until there is code, the last line may be the fence's own. After a bare `>`, a space may or may not be code.
+    if (leaf.text === '' || leaf.openFence.indent.endsWith('>')) return undefined;
+    return { ...leaf.openFence, block: piece.block, lineStart: this.#tail.lastIndexOf('\n') + 1 };
   }
 
-  #codePieces(token: Tokens.Code, known: Piece | undefined, isGrowing: boolean): readonly Piece[] {
-    const [opening, marker] =
-      (isGrowing && this.#tail.endsWith(token.raw) && PLAIN_FENCE.exec(token.raw)) || [];
-    const content = token.raw.slice(opening?.length);
-    const isOpen = marker !== undefined && !new RegExp(`^ {0,3}${marker}+[ \t]*$`, 'm').test(content);
-    const language = CodeBlock.languageOf(token);
-    const text = isOpen ? content : token.text;
-
-    let block =
-      known?.type === 'code' && known.from === 0 && known.block.language === language
-        ? known.block
-        : undefined;
-    if (!block?.adopt(text, isOpen)) (block = new CodeBlock(language)).adopt(text, isOpen);
-    if (isOpen) this.#fence = { block, marker, lineStart: this.#tail.lastIndexOf('\n') + 1 };
-    return block.pieces;
+  #piecesOf(run: Run, next: Run | undefined, text: string, known: Piece | undefined): readonly Piece[] {
+    const [first] = run.leaves;
+    if (first.type === 'code' && hasOwnRows(first)) return codePieces(first, run.inherited, known);
+    const source = text.slice(first.start, next?.leaves[0].start);
+    const piece: BlockPiece = {
+      ...run,
+      type: 'block',
+      source,
+      definitions: this.#definitionsFor(source),
+      isGrowing: !this.#isFinal && !next && !source.endsWith('\n\n'),
+      isLast: !next || startsBlock(next),
+    };
+    return [known?.type === 'block' && looksSame(known, piece) ? known : piece];
   }
 }
 
-const isClosed = ({ raw }: Tokens.Code): boolean => /\n {0,3}(```+|~~~+)\s*$/.test(raw);
-
-const noLinks = (): Links => Object.create(null) as Links;
-
-function mended(token: MarkedToken, tail: string, links: Links): MarkedToken[] {
-  // A token's `raw` does not keep trailing white space as it was.
-  const ending = tail.slice(tail.trimEnd().length);
-  const written = token.raw.trimEnd() + ending;
-  const source =
-    /\n.*\n/.test(ending) || !tail.endsWith(written) ? written : mend(written, token.type === 'paragraph');
-  if (source === written) return [token];
-  if (token.type === 'paragraph' && /^\p{L}[^\n[]*$/u.test(source))
-    return [{ ...token, raw: source, text: source, tokens: [] }];
-
-  return lex(source, links).tokens.filter((own) => isVisible(own) && own.type !== 'code');
+/** Parses a text that is still being written, less what is so far only the start of a block. */
+function parseGrowing(whole: string, resume: Resume | undefined): { text: string; leaves: Leaf[] } {
+  const leaves = parseBlocks(whole, true, resume);
+  const last = leaves.at(-1);
+  const isVerbatim = (last?.type === 'code' || last?.type === 'maths') && whole.includes('\n', last.start);
+  if (isVerbatim) return { text: whole, leaves };
+  const text = withoutBareMarks(last?.type === 'table' ? whole : withoutTableStart(whole));
+  return { text, leaves: text === whole ? leaves : parseBlocks(text, true, resume) };
 }
-
-function blockPiece(part: Part, isLast: boolean, known: Piece | undefined): Piece {
-  const isKnown =
-    known?.type === 'block' &&
-    known.token.raw === part.token.raw &&
-    known.token.type === part.token.type &&
-    known.isLast === isLast;
-  // A reused piece keeps its look, but not its place: the tail may have moved since.
-  return isKnown ? Object.assign(known, { offset: part.offset }) : { ...part, type: 'block', isLast };
-}
-
-const isVisible = ({ type }: MarkedToken): boolean => type !== 'space' && type !== 'def';
 
 /**
- * Finds the last block that follows a blank line and whose first line is whole. Until then even
- * its kind is in doubt: "2" after a list is a paragraph, and "2." is the list's next item.
+ * The last run may yet turn out to be part of the one before: "2" after a list is a paragraph, and "2." is the list's
+ * next item. That is ruled out once its first line is whole, if it follows a blank line or either of them is code.
  */
-function findSettled(tokens: readonly MarkedToken[], text: string): { count: number; offset: number } {
-  let offset = text.length;
-  for (let count = tokens.length - 1; count > 0; count--) {
-    const { raw = '', type } = tokens[count] ?? {};
-    offset -= raw.length;
-    if (!text.startsWith(raw, offset)) break;
-    if (type !== 'space' && text.startsWith('\n\n', offset - 2) && text.includes('\n', offset))
-      return { count, offset };
-  }
-  return { count: 0, offset: 0 };
+function countSettled(runs: readonly Run[], text: string): number {
+  const [previous, last] = [runs.at(-2), runs.at(-1)];
+  if (!previous || !last) return 0;
+  const { start } = last.leaves[0];
+  const isApart =
+    (startsBlock(last) && text.endsWith('\n\n', start)) ||
+    [previous, last].some(({ leaves }) => hasOwnRows(leaves[0]));
+  return runs.length - (isApart && text.includes('\n', start) ? 1 : 2);
 }
+
+function codePieces(code: Code, inherited: number, known: Piece | undefined): readonly Piece[] {
+  const isOpen = code.openFence !== undefined;
+  let block =
+    known?.type === 'code' && known.from === 0 && known.block.info === code.info ? known.block : undefined;
+  if (block?.path.length !== code.path.length || !block.adopt(code.text, isOpen))
+    (block = new CodeBlock(code, inherited)).adopt(code.text, isOpen);
+  return block.pieces;
+}
+
+/** What follows a piece can change what its source means, as when a formula is never closed. */
+const looksSame = (a: BlockPiece, b: BlockPiece): boolean =>
+  a.source === b.source &&
+  a.isGrowing === b.isGrowing &&
+  a.isLast === b.isLast &&
+  a.definitions === b.definitions &&
+  a.leaves.length === b.leaves.length &&
+  a.leaves.every((leaf, index) => kindOf(leaf) === kindOf(b.leaves[index]));
+
+const kindOf = (leaf: Leaf | undefined): string | undefined =>
+  leaf?.type === 'code' && leaf.openFence ? 'open code' : leaf?.type;

@@ -3,12 +3,15 @@ import code from '../code/code.module.css';
 import { colouredText } from '../code/coloured-text.tsx';
 import type { Runs } from '../code/highlight/syntax.ts';
 import { useColours } from '../code/highlight/use-colours.ts';
+import { reveal } from '../code/invisible.ts';
 import { CopyButton } from '../ui/button.tsx';
-import { block } from './block.tsx';
+import { blocksOf } from './block.tsx';
 import { CARET } from './caret.tsx';
+import { inContainers } from './containers.tsx';
+import { TypesetsMaths } from './formula.tsx';
 import styles from './markdown.module.css';
 import { MarkdownStream } from './markdown-stream.ts';
-import type { CodePiece, Piece } from './pieces.ts';
+import { type CodePiece, isFirstOfBlock, type Piece } from './pieces.ts';
 
 export const PieceView = memo(function PieceView({
   piece,
@@ -17,12 +20,22 @@ export const PieceView = memo(function PieceView({
   piece: Piece;
   hasCaret: boolean;
 }): ReactNode {
-  return piece.type === 'code' ? (
-    <Code piece={piece} hasCaret={hasCaret} />
-  ) : (
-    <div className={styles.prose}>{block(piece.token, hasCaret, piece)}</div>
+  if (piece.type === 'code' && piece.block.path.length === 0)
+    return <Code piece={piece} hasCaret={hasCaret} />;
+  return (
+    <div className={styles.prose} data-first={isFirstOfBlock(piece)}>
+      {piece.type === 'block' ? blocksOf(piece, hasCaret) : nestedCode(piece, hasCaret)}
+    </div>
   );
 });
+
+function nestedCode(piece: CodePiece, hasCaret: boolean): ReactNode {
+  const { path, inherited } = piece.block;
+  const isContinued = piece.from > 0;
+  return inContainers([{ type: 'code', path, isContinued }], isContinued ? path.length : inherited, () => (
+    <Code piece={piece} hasCaret={hasCaret} />
+  ));
+}
 
 const PIECES_A_FRAME = 24;
 
@@ -46,6 +59,13 @@ export function Markdown({ text, isStreaming = false }: { text: string; isStream
   );
 }
 
+/** For text that the user judges a call by, in which nothing may be hidden. */
+export const RevealedMarkdown = ({ text }: { text: string }): ReactNode => (
+  <TypesetsMaths value={false}>
+    <Markdown text={reveal(text.replaceAll('\r\n', '\n'))} />
+  </TypesetsMaths>
+);
+
 function Code({
   piece: { block: source, from, lines, isLast },
   hasCaret,
@@ -55,7 +75,7 @@ function Code({
 }): ReactNode {
   const colours = useColours(source, from, from + lines.length);
   return (
-    <div className={styles.code} data-first={from === 0} data-last={isLast}>
+    <div className={styles.code} dir="ltr" data-first={from === 0} data-last={isLast}>
       {from === 0 && <CodeHeader source={source} />}
       {lines.map((text, index) => (
         <CodeLine
@@ -72,7 +92,7 @@ function Code({
 const CodeHeader = memo(function CodeHeader({ source }: { source: CodePiece['block'] }): ReactNode {
   return (
     <div className={styles.codeHeader}>
-      <span>{source.language}</span>
+      <span>{source.info}</span>
       <CopyButton label="Copy code" getText={() => source.text} />
     </div>
   );

@@ -1,7 +1,8 @@
-import type { Tokens } from 'marked';
 import type { CodeSource } from '../code/highlight/colouring.ts';
 import { cutLongLine } from '../code/lines.ts';
-import type { Part } from './long-blocks.ts';
+import { type Code, type Container, languageOf } from './syntax/blocks.ts';
+import type { Definitions } from './syntax/links.ts';
+import { type Run, startsBlock } from './syntax/runs.ts';
 
 /** A row's worth of code: few enough lines that redrawing the last row on every paint is cheap. */
 const LINES_A_PIECE = 20;
@@ -15,8 +16,13 @@ export interface CodePiece {
   readonly isLast: boolean;
 }
 
-interface BlockPiece extends Part {
+export interface BlockPiece extends Run {
   readonly type: 'block';
+  /** Its Markdown, up to where the next piece begins. */
+  readonly source: string;
+  readonly definitions: Definitions | undefined;
+  /** More may be added to its last leaf. */
+  readonly isGrowing: boolean;
   readonly isLast: boolean;
 }
 
@@ -24,14 +30,19 @@ interface BlockPiece extends Part {
 export type Piece = BlockPiece | CodePiece;
 
 export const isFirstOfBlock = (piece: Piece): boolean =>
-  piece.type === 'code' ? piece.from === 0 : piece.continues === null;
+  piece.type === 'code' ? piece.from === 0 && piece.block.inherited === 0 : startsBlock(piece);
 
-/** A diagram streams as code, and is one block from when its fence closes. */
-export const isDiagram = (token: Tokens.Code): boolean => CodeBlock.languageOf(token) === 'mermaid';
+export const isLastOfBlock = (piece: Piece): boolean =>
+  piece.isLast && (piece.type === 'block' || piece.block.path.length === 0);
 
 /** A code block that grows by the line, cut into pieces. */
 export class CodeBlock implements CodeSource {
+  /** What follows the opening fence. */
+  readonly info: string;
   readonly language: string;
+  /** The lists and quotes around it, and how many of them began before it. */
+  readonly path: readonly Container[];
+  readonly inherited: number;
   /** As they are shown: a very long line is several. */
   readonly lines: string[] = [];
   isOpen = true;
@@ -41,12 +52,11 @@ export class CodeBlock implements CodeSource {
   #lastLine = '';
   #lastLineIndex = 0;
 
-  constructor(language: string) {
-    this.language = language;
-  }
-
-  static languageOf({ lang = '' }: Tokens.Code): string {
-    return /^[\w#+-]*/.exec(lang)?.[0].toLowerCase() ?? '';
+  constructor({ info, path }: Code, inherited: number) {
+    this.info = info;
+    this.language = languageOf(info);
+    this.path = path;
+    this.inherited = inherited;
   }
 
   get text(): string {

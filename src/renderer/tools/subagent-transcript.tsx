@@ -1,8 +1,7 @@
 import { outputOf, type MessageID, type ToolCall, type ToolCallID } from '@parley/agent-chat';
 import { Fragment, memo, type ReactNode } from 'react';
 import { useChatState } from '../chat/context.ts';
-import { revealInMarkdown } from '../code/invisible.ts';
-import { Markdown } from '../markdown/markdown.tsx';
+import { Markdown, RevealedMarkdown } from '../markdown/markdown.tsx';
 import { Thinking } from './thinking.tsx';
 import styles from './tools.module.css';
 
@@ -26,7 +25,7 @@ export function SubagentTranscript({
   return (
     <>
       <div className={styles.aside}>
-        <Markdown text={revealInMarkdown(prompt)} />
+        <RevealedMarkdown text={prompt} />
       </div>
       <div className={styles.nested}>
         {call.childMessageIDs.map((id) => (

@@ -18,7 +18,7 @@ export function passageAt(
     const number =
       citations.findIndex((known) => known.url === url && known.title === title) + 1 ||
       citations.push(segment.citation);
-    const mark = String.raw`\[${number}\]`;
+    const mark = `[${number}]`;
     text += url ? `[${mark}](<${url.replace(/[<>\s\\]/g, encodeURIComponent)}>)` : mark;
   }
   return { text, citations };

@@ -4,7 +4,7 @@ import { fixtureEvents } from '../../../e2e/support/fixtures.ts';
 import { RowBuilder } from './row-builder.ts';
 
 const plain = (rows) =>
-  rows.toArray().map(({ piece, ...row }) => ({ ...row, text: piece?.token?.text ?? piece?.lines }));
+  rows.toArray().map(({ piece, ...row }) => ({ ...row, text: piece?.leaves?.[0].text ?? piece?.lines }));
 const replying = () => stateAfter([...sampleTurns(500), sample('turnStarted'), sample('messageStarted')]);
 
 test.each(fixtureEvents())(

@@ -3,7 +3,7 @@ import { Info, TriangleAlert } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { Link } from '../markdown/link.tsx';
 import { PieceView } from '../markdown/markdown.tsx';
-import { isFirstOfBlock } from '../markdown/pieces.ts';
+import { isFirstOfBlock, isLastOfBlock } from '../markdown/pieces.ts';
 import { TerminalOffer } from '../status/terminal-offer.tsx';
 import { Thinking } from '../tools/thinking.tsx';
 import { ToolCard } from '../tools/tool-card.tsx';
@@ -19,7 +19,7 @@ import { TurnEnd } from './turn-end.tsx';
 export const RowView = memo(function RowView({ row }: { row: Row }): ReactNode {
   const piece = row.type === 'markdown' ? row.piece : undefined;
   const fallback = (): ReactNode => (
-    <div>{piece?.type === 'block' ? piece.token.raw : 'This part cannot be shown.'}</div>
+    <div>{piece?.type === 'block' ? piece.source : 'This part cannot be shown.'}</div>
   );
   return (
     <div
@@ -27,7 +27,7 @@ export const RowView = memo(function RowView({ row }: { row: Row }): ReactNode {
       data-type={row.type}
       data-row={row.key}
       data-opens={piece && isFirstOfBlock(piece)}
-      data-closes={piece?.isLast}
+      data-closes={piece && isLastOfBlock(piece)}
     >
       <ErrorBoundary fallback={fallback}>{contentOf(row)}</ErrorBoundary>
     </div>

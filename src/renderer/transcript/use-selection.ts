@@ -12,7 +12,9 @@ function textOfRow(row: Row, { store, folder }: OpenChat): string {
   if (row.type === 'markdown') {
     return row.piece.type === 'code'
       ? `${row.piece.lines.join('\n')}\n${row.piece.isLast ? '\n' : ''}`
-      : `${row.piece.token.raw.trimEnd()}\n\n`;
+      : row.piece.isLast
+        ? `${row.piece.source.trimEnd()}\n\n`
+        : row.piece.source;
   }
   if (row.type !== 'tools') return '';
   const calls = row.ids
