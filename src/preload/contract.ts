@@ -100,6 +100,7 @@ export const REQUESTS = {
   pickTranscripts: nothing,
   openPath: z.object({ path: z.string().startsWith('/') }),
   exportChat: chat.extend({ format: z.enum(['md', 'jsonl']) }),
+  copyChat: chat,
   outline: chat,
   prepareFind: chat,
   find: chat.extend({

@@ -18,9 +18,18 @@ import { promptBlocks } from './prompt-blocks.ts';
 const quoted = (text: string): string => text.replace(/^/gm, '> ').replace(/^> $/gm, '>');
 
 /** A chat for people to read, a turn at a time. */
-export function* markdownOf({ title, folder, agentKind }: ChatSummary, chat: ChatReader): Generator<string> {
+export function* markdownOf(summary: ChatSummary, chat: ChatReader): Generator<string> {
+  yield `# ${literal(summary.title ?? 'New chat')}\n\n${literal(summary.folder)}\n`;
+  yield* bySpeaker(summary, chat, (id, content) => messageBlocks(id, content, chat));
+}
+
+/** Each turn's messages and notices, under the name of who is speaking. */
+export function* bySpeaker(
+  { agentKind }: ChatSummary,
+  chat: ChatReader,
+  blocksOfMessage: (id: MessageID, content: ChatContent) => string[],
+): Generator<string> {
   const agentName = agentOfKind(agentKind).profile.name;
-  yield `# ${literal(title ?? 'New chat')}\n\n${literal(folder)}\n`;
   for (const turn of chat.turns()) {
     const content = replayContent([...chat.events(turn)]);
     let speaker = '';
@@ -28,17 +37,15 @@ export function* markdownOf({ title, folder, agentKind }: ChatSummary, chat: Cha
       const role = entry.type === 'message' && content.transcript.get(entry.messageID)?.role;
       const name = role ? (role === 'user' ? 'You' : agentName) : speaker;
       if (name !== speaker) yield `\n## ${(speaker = name)}\n`;
-      yield entryBlocks(entry, content, chat)
+      yield (entry.type === 'message' ? blocksOfMessage(entry.messageID, content) : remarkBlocks(entry))
         .map((block) => `\n${block}\n`)
         .join('');
     }
   }
 }
 
-function entryBlocks(entry: TurnEntry, content: ChatContent, chat: ChatReader): string[] {
+function remarkBlocks(entry: Exclude<TurnEntry, { type: 'message' }>): string[] {
   switch (entry.type) {
-    case 'message':
-      return messageBlocks(entry.messageID, content, chat);
     case 'compaction':
       return ['_Conversation compacted._'];
     case 'notice':

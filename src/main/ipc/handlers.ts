@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import type { SessionID } from '@parley/agent-chat';
-import { nativeTheme } from 'electron';
+import { clipboard, nativeTheme } from 'electron';
 import type { Payload as RequestPayload } from '../../preload/contract.ts';
 import { projectOf, shareFiles } from '../../preload/folders.ts';
 import { isAtWork } from '../../preload/needs-user.ts';
@@ -145,6 +145,7 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
       const path = await window.pickFileToSave(`${name}.${format}`);
       if (path) await workspace.export(chatID, format, path);
     },
+    copyChat: async ({ chatID }) => clipboard.writeText(await workspace.copiedText(chatID)),
     outline: ({ chatID }) => workspace.journal.outline(chatID),
     // Reading the chat takes longer than any query, and is done while the user begins to type.
     async prepareFind({ chatID }) {

@@ -5,6 +5,7 @@ import type { ChatSummary, ExportFormat } from '../../preload/contract.ts';
 import { knownEdits } from '../changes/known-edits.ts';
 import { attachmentsForBrief } from '../export/brief/attachments.ts';
 import { briefOf } from '../export/brief/brief.ts';
+import { copiedTextOf } from '../export/copied-text.ts';
 import { jsonlOf } from '../export/jsonl.ts';
 import { markdownOf } from '../export/markdown.ts';
 import type { Database } from '../journal/database.ts';
@@ -54,6 +55,10 @@ export class LibraryService {
 
   knownEdits({ id, folder }: ChatSummary, turnID: TurnID | null): ChangedFile[] {
     return knownEdits(new ChatReader(this.#journal, id), folder, turnID);
+  }
+
+  copiedText(summary: ChatSummary): string {
+    return copiedTextOf(summary, new ChatReader(this.#journal, summary.id));
   }
 
   export(summary: ChatSummary, format: ExportFormat, path: string): Promise<void> {

@@ -267,6 +267,10 @@ export class Workspace {
     else await this.openFolder(path);
   }
 
+  copiedText(id: SessionID): Promise<string> {
+    return this.#readChat(id, (service, summary) => service.copiedText(summary));
+  }
+
   export(id: SessionID, format: ExportFormat, path: string): Promise<void> {
     return this.#readChat(id, (service, summary) => service.export(summary, format, path));
   }

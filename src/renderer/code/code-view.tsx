@@ -29,7 +29,15 @@ export function CodeView({ text, language, firstLine, isWhole }: Props): ReactNo
       isWhole={isWhole}
       gutterCharacters={String((firstLine ?? 0) + lines.length).length + 1}
     >
-      {(index) => <Line key={index} source={source} index={index} gutter={gutters[index]} />}
+      {(index) => (
+        <Line
+          key={index}
+          source={source}
+          index={index}
+          gutter={gutters[index]}
+          continues={lines.at(index).continues}
+        />
+      )}
     </LineList>
   );
 }
@@ -38,14 +46,16 @@ function Line({
   source,
   index,
   gutter,
+  continues,
 }: {
   source: CodeSource;
   index: number;
   gutter: string | undefined;
+  continues: boolean;
 }): ReactNode {
   const runs = useColours(source, index, index + 1)[index];
   return (
-    <div className={styles.line} data-gutter={gutter}>
+    <div className={styles.line} data-gutter={gutter} data-continues={continues || undefined}>
       {colouredText(source.lines[index] ?? '', runs)}
     </div>
   );

@@ -30,7 +30,7 @@ export function OutputView({ text, isWhole }: LineListProps & { text: string }):
   return (
     <LineList lines={lines} isWhole={isWhole}>
       {(index) => (
-        <div key={index} className={styles.line}>
+        <div key={index} className={styles.line} data-continues={lines.at(index).continues || undefined}>
           {terminalLine(lines, index)}
         </div>
       )}

@@ -64,7 +64,7 @@ function block(leaf: Leaf, options: InlineOptions, caret: ReactNode, opensItem: 
       // An open block's last line may be the start of its closing fence.
       const text = leaf.openFence ? leaf.text.replace(/(?:^|\n) {0,3}[`~]{0,9}$/, '') : leaf.text;
       return (
-        <div dir="ltr">
+        <div dir="ltr" data-info={leaf.info}>
           {isDiagram(leaf) ? (
             <Diagram source={text} />
           ) : (

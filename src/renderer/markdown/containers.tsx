@@ -101,7 +101,7 @@ function ContainerView({
       return (
         <blockquote {...common} data-alert={container.alert}>
           {alert && (
-            <div className={styles.alertTitle}>
+            <div className={styles.alertTitle} data-alert-title>
               <alert.Icon /> {alert.title}
             </div>
           )}

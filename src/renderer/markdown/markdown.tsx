@@ -75,7 +75,14 @@ function Code({
 }): ReactNode {
   const colours = useColours(source, from, from + lines.length);
   return (
-    <div className={styles.code} dir="ltr" data-first={from === 0} data-last={isLast}>
+    <div
+      className={styles.code}
+      dir="ltr"
+      data-first={from === 0}
+      data-last={isLast}
+      data-code
+      data-info={source.info}
+    >
       {from === 0 && <CodeHeader source={source} />}
       {lines.map((text, index) => (
         <CodeLine

@@ -6,9 +6,6 @@ import { CopyButton } from '../ui/button.tsx';
 import { formatTime } from '../ui/format.ts';
 import styles from './transcript.module.css';
 
-export const textOfMessage = (message: AgentMessage | undefined): string =>
-  message?.content.flatMap((segment) => (segment.type === 'text' ? segment.text : [])).join('\n\n') ?? '';
-
 async function wholeTextOf(message: AgentMessage | undefined): Promise<string> {
   const texts = message?.content.filter((segment) => segment.type === 'text') ?? [];
   return (await Promise.all(texts.map(wholeText))).join('\n\n');

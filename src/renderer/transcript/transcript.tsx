@@ -40,12 +40,12 @@ export function Transcript({ placeholder }: { placeholder: ReactNode }): ReactNo
   const [builder] = useState(() => new RowBuilder());
   const currentRows = useCallback(() => builder.update(chat.store.getState()), [builder, chat]);
   const rows = useChatState((state) => builder.update(state));
-  const selected = useSelection(currentRows, rows.first()?.key);
+  const scroller = useRef<HTMLDivElement>(null);
+  const selected = useSelection(scroller, currentRows, rows.first()?.key);
   const isFollowing = useChatState(({ scrollAnchorAtBottom }) => scrollAnchorAtBottom);
   const list = useRef<VirtualizerHandle>(null);
   const keeper = useRef<ScrollKeeper>(null);
   const tail = Array.from({ length: isFollowing ? TAIL_ROWS : 0 }, (_, back) => rows.size - 1 - back);
-  const scroller = useRef<HTMLDivElement>(null);
   const sought = useReveal(rows, scroller, keeper);
   const keepMounted = [...selected, ...tail, sought].filter((index) => index >= 0 && index < rows.size);
   const data = useMemo(() => ({ length: rows.size }), [rows.size]);
