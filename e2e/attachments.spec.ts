@@ -18,10 +18,14 @@ async function drop(parley, files) {
 }
 
 for (const agent of TESTED_AGENTS)
-  test(`${agent.name}: any dropped file or folder reaches the agent by its path`, async ({ parley, model, scratch }) => {
+  test(`${agent.name}: any dropped file or folder reaches the agent by its path`, async ({
+    parley,
+    model,
+    scratch,
+  }) => {
     installAlone(agent, scratch);
     const files = {
-      [scratch.path('it’s "a" \'sheet\'.xlsx')]: Uint8Array.of(0x50, 0x4b, 0xff),
+      [scratch.path('a "big" \'sheet\'.xlsx')]: Uint8Array.of(0x50, 0x4b, 0xff),
       [scratch.path('two\nlines.txt')]: '',
       [scratch.path('paper.pdf')]: '%PDF-1.4\n',
       [scratch.path('dot.png')]: PIXEL_PNG,
@@ -37,6 +41,7 @@ for (const agent of TESTED_AGENTS)
 
     const request = model.requests.at(-1);
     expect(paths.filter((path) => !request.includes(path))).toEqual([]);
+    expect(request.includes('.pngLook')).toBe(false);
     const texts = [`folder: ${paths.at(-1)}`, 'iVBORw0KGgo', 'Not yet for the model'];
     expect(texts.map((text) => request.includes(text))).toEqual([true, true, false]);
   });
@@ -53,7 +58,11 @@ test('dropping a file from outside the project grants nothing', async ({ parley,
   expect(model.requests.some((request) => request.includes('Not yet for the model'))).toBe(false);
 });
 
-test('an image and a long paste outlast a kill, a rewind and a hand-off, and are stored once', async ({ parley, model, scratch }) => {
+test('an image and a long paste outlast a kill, a rewind and a hand-off, and are stored once', async ({
+  parley,
+  model,
+  scratch,
+}) => {
   const paste = `${'A line of the log\n'.repeat(1000)}its needle`;
   scratch.write('dot.png', PIXEL_PNG);
   let replies = 0;

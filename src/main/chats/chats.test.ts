@@ -1,4 +1,6 @@
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { AgentError, closingEvents, EMPTY_HEAD, EventQueue, reduceHead } from '@parley/agent-chat';
 import {
   describeChat,
@@ -8,7 +10,7 @@ import {
   stateAfter,
   TestStore,
 } from '@parley/agent-chat/testing';
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { fixtureEvents } from '../../../e2e/support/fixtures.ts';
 import { NO_CHECKPOINTS } from '../../../e2e/support/history-rig.ts';
 import { UNDO_DELETE_MS } from '../../preload/undo.ts';
@@ -391,4 +393,48 @@ test('an agent’s output is not read while the journal is far behind, and none 
   world.slowWrite.resolve();
   await pass();
   expect(world.store.head(world.id).seq - storedBefore).toBe(20_000);
+});
+
+describe('a message with a stored attachment', () => {
+  const paste = 'long '.repeat(3000);
+  async function setUpMidTurn() {
+    const folder = mkdtempSync(join(tmpdir(), 'parley-chats-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const world = await setUp({ database: new Database(join(folder, 'journal.db')) });
+    await world.send('a');
+    return world;
+  }
+
+  test('leaves the queue whole, though the head has only its start', async () => {
+    const { send, sessions, store, id } = await setUpMidTurn();
+    await send(paste, 'b');
+    expect(store.head(id).head.length).toBeLessThan(3000);
+    sessions[0].finish();
+    await pass();
+    expect(sessions[0].prompts).toEqual(['a', paste]);
+  });
+
+  test('steers, unless the turn is stopped while it is read', async () => {
+    const { chats, chat, id, sessions, window } = await setUpMidTurn();
+    const input = await chats.addToDraft(id, text(paste));
+    sessions[0].steer = vi.fn();
+    await chat.steer('b', input);
+    expect(sessions[0].steer.mock.calls).toMatchObject([text(paste)]);
+
+    const steering = chat.steer('c', input);
+    chat.interrupt();
+    await Promise.all([steering, pass()]);
+    expect(sessions[0].steer).toHaveBeenCalledOnce();
+    expect(window.state).toMatchObject({
+      isQueuePaused: true,
+      queue: [{ id: 'b' }, { id: 'c', input, isSteering: false }],
+    });
+  });
+
+  test('is refused if it is over the limit on the total', async () => {
+    const { chat } = await setUpMidTurn();
+    const part = { type: 'text', text: 'Start', stored: { id: 'a'.repeat(64), bytes: 16 * 2 ** 20 } };
+    await expect(chat.send('b', [part, part, part])).rejects.toThrow('over the limit of 45 MiB');
+    expect(chat.log.head.queue).toEqual([]);
+  });
 });

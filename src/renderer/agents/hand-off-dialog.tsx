@@ -60,7 +60,7 @@ export default function HandOffDialog({ chat }: { chat: OpenChat }): ReactNode {
               type="checkbox"
               checked={sendsAttachments}
               onChange={() => setSendsAttachments(!sendsAttachments)}
-            />{' '}
+            />
             Also send {nameSome(attachments.map(describeInput))}
           </label>
         )}

@@ -85,6 +85,7 @@ export function attachFiles(chat: OpenChat, files: readonly GivenFile[]): void {
         else if (limit) throw new Error(`${file.name} is over ${limit}.`);
         else batch.push(await (isMedia ? mediaOf(file, path) : textOf(file)));
       } catch (error) {
+        if (path) batch.push(pathInput(path));
         reportFailure(error);
       }
       if (bytesOf(batch) < BATCH_BYTES) continue;

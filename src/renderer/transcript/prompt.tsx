@@ -1,14 +1,18 @@
-import { type AgentMessage, isTyped, type TurnID } from '@parley/agent-chat';
+import { type AgentInput, type AgentMessage, isTyped, type TurnID } from '@parley/agent-chat';
 import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { FileCard } from '../attachments/file-card.tsx';
 import { Thumbnail } from '../attachments/image.tsx';
 import { isImage } from '../attachments/label.tsx';
-import { PromptPart } from '../attachments/prompt-part.tsx';
+import { TextCard } from '../attachments/text-card.tsx';
 import { useChatState } from '../chat/context.ts';
 import { IconButton } from '../ui/button.tsx';
 import { usePanels } from '../workspace/panels.ts';
 import { HoverActions } from './hover-actions.tsx';
 import styles from './transcript.module.css';
+
+const isFile = (part: AgentInput): boolean =>
+  part.type === 'text' ? part.card?.type === 'path' : !isImage(part);
 
 /** The user's message, always as plain text. */
 export function Prompt({
@@ -25,23 +29,32 @@ export function Prompt({
   });
   const parts = content.filter((segment) => segment.type === 'text' || segment.type === 'attachment');
   const images = parts.filter((part) => part.type === 'attachment').filter(isImage);
+  const files = parts.filter(isFile);
   return (
     <div className={styles.prompt}>
       {images.length > 0 && (
-        <div className={styles.images}>
+        <div className={styles.attached}>
           {images.map((image) => (
             <Thumbnail key={image.index} image={image} size={images.length === 1 ? 'large' : 'tile'} />
           ))}
         </div>
       )}
+      {files.length > 0 && (
+        <div className={styles.attached}>
+          {files.map((part) => (
+            <FileCard key={part.index} part={part} cardKey={`${id}/${part.index}`} />
+          ))}
+        </div>
+      )}
       {parts.map((part) => {
+        if (part.type !== 'text' || isFile(part)) return null;
         const key = `${id}/${part.index}`;
         return isTyped(part) ? (
           <div key={key} className={styles.bubble} dir="auto" data-card={key}>
             {part.text}
           </div>
         ) : (
-          !isImage(part) && <PromptPart key={key} part={part} cardKey={key} />
+          <TextCard key={key} part={part} cardKey={key} />
         );
       })}
       <HoverActions messageID={id}>

@@ -11,9 +11,11 @@ export function attachmentsForBrief(chat: ChatReader): AgentInput[] {
   const chosen: AgentInput[] = [];
   for (const turn of chat.turns().toReversed()) {
     let parts: AgentInput[] = [];
+    let hasUsedTool = false;
     for (const event of chat.events(turn)) {
+      hasUsedTool ||= event.type === 'toolCallStarted';
       if (event.type === 'userMessage') parts.push(...event.input);
-      if (event.type === 'sessionEnd' && mayBeRefusal(event.result.error)) parts = [];
+      if (event.type === 'sessionEnd' && !hasUsedTool && mayBeRefusal(event.result.error)) parts = [];
     }
     for (const part of parts.toReversed()) {
       if (chosen.length === MAX_COUNT) return chosen;

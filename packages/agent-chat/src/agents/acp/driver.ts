@@ -33,7 +33,7 @@ import {
   escapeSentence,
   type Ending,
   readPromptResult,
-  toContentBlock,
+  toContentBlocks,
 } from './prompt.ts';
 import type { Quirks } from './quirks.ts';
 import { RequestFailures } from './request-failures.ts';
@@ -143,7 +143,9 @@ export class AcpDriver implements Driver {
     this.#writer.begin(input);
     void this.#failures
       .during(
-        this.#ask('session/prompt', { prompt: escapeSentence(parts, this.#commands).map(toContentBlock) }),
+        this.#ask('session/prompt', {
+          prompt: toContentBlocks(escapeSentence(parts, this.#commands), this.#quirks),
+        }),
       )
       .then(readPromptResult)
       .then(

@@ -2,6 +2,7 @@ import type { ContentBlock } from '@agentclientprotocol/sdk';
 import type { AgentInput, AssistantError, SlashCommand, TokenUsage } from '../../model/index.ts';
 import { findCommand, isSentence, parseCommand } from '../../tools/slash-command.ts';
 import { IMAGE_TYPES } from '../common/attachments.ts';
+import type { Quirks } from './quirks.ts';
 import { type Capabilities, PromptResult } from './wire.ts';
 
 export type Ending = 'completed' | 'stopped' | AssistantError;
@@ -37,12 +38,23 @@ export function escapeSentence(
   return input.map((part) => (part === texts[0] ? { ...part, text: ZERO_WIDTH_SPACE + part.text } : part));
 }
 
-export function toContentBlock(part: AgentInput): ContentBlock {
-  if (part.type === 'text') return { type: 'text', text: part.text };
-  const { data, mimeType, name } = part;
-  return IMAGE_TYPES.includes(mimeType)
-    ? { type: 'image', data, mimeType }
-    : { type: 'resource', resource: { uri: `attachment:${encodeURIComponent(name)}`, blob: data, mimeType } };
+export function toContentBlocks(
+  input: readonly AgentInput[],
+  { dropsImagesBesideResources }: Quirks,
+): ContentBlock[] {
+  const hasResource = input.some(
+    (part) => part.type === 'attachment' && !IMAGE_TYPES.includes(part.mimeType),
+  );
+  const takesImages = !(dropsImagesBesideResources && hasResource);
+  return input.map((part) => {
+    // An agent may join the blocks with nothing between, and a path must not run into what follows it.
+    if (part.type === 'text') return { type: 'text', text: part.card ? `\n${part.text}\n` : part.text };
+    const { data, mimeType, name } = part;
+    const uri = `attachment:${encodeURIComponent(name)}`;
+    return takesImages && IMAGE_TYPES.includes(mimeType)
+      ? { type: 'image', data, mimeType }
+      : { type: 'resource', resource: { uri, blob: data, mimeType } };
+  });
 }
 
 export function readPromptResult(answer: unknown): { ending: Ending; usage: TokenUsage | null } {

@@ -20,6 +20,8 @@ export interface Quirks {
   readonly givesSnippets?: boolean;
   /** A prompt's usage is that of its last model call, which is no turn's. */
   readonly countsLastCall?: boolean;
+  /** In a prompt with an embedded resource, such as a PDF, it keeps only the images that are resources too. */
+  readonly dropsImagesBesideResources?: boolean;
   /** A call is `in_progress` once its input is known, which may be before or after its request. */
   readonly startsBeforeAsking?: boolean;
   /** No request for an edit is allowed in this mode, whatever the agent's rules say. */

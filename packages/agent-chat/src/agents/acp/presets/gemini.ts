@@ -68,6 +68,7 @@ export const geminiCLI = acpAgent(
     // Its requests give paths with their links resolved.
     acceptEdits: { mode: 'autoEdit', runsAs: 'default', stillAsks: BUILD_FILE },
     minimumVersion: '0.39.1',
+    dropsImagesBesideResources: true,
     unknownFlag: /Unknown arguments?: .*\b(acp|skip-trust)\b/,
     forbiddenCall: /^(Tool execution for ".*" denied by policy|Access denied: plan path)/,
   },

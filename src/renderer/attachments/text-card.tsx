@@ -1,29 +1,17 @@
-import { type AgentInput, readCommandOutput, readComment, type TextInput } from '@parley/agent-chat';
+import { readCommandOutput, readComment, type TextInput } from '@parley/agent-chat';
 import type { ReactNode } from 'react';
-import { useChat } from '../chat/context.ts';
 import { Frame } from '../code/frame.tsx';
 import { OutputView } from '../code/output-view.tsx';
 import { Passage, useSoughtIn } from '../find/passage.tsx';
 import { Disclosure } from '../tools/disclosure.tsx';
-import { relativeTo } from '../ui/format.ts';
 import layout from '../ui/layout.module.css';
 import styles from './attachments.module.css';
 import { wholeText } from './content.ts';
 import { describeInput, InputIcon } from './label.tsx';
 import { useLoaded } from './use-loaded.ts';
 
-/** A part of a sent prompt that is neither typed words nor an image. */
-export function PromptPart({ part, cardKey }: { part: AgentInput; cardKey: string }): ReactNode {
-  const { folder } = useChat();
-  if (part.type === 'attachment' || part.card?.type === 'path') {
-    const path = part.type === 'attachment' ? part.path : part.card?.type === 'path' && part.card.path;
-    return (
-      <div className={styles.file} data-card={cardKey}>
-        <InputIcon part={part} />
-        <span>{path ? relativeTo(folder, path) : describeInput(part)}</span>
-      </div>
-    );
-  }
+/** A command with its output, a review comment or a long text, in a sent prompt. */
+export function TextCard({ part, cardKey }: { part: TextInput; cardKey: string }): ReactNode {
   const { card, stored } = part;
   if (card?.type === 'comment' && !stored) {
     const { comment, line } = readComment(part.text, card.place);
