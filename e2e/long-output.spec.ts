@@ -14,9 +14,9 @@ test('millions of lines scroll to their end and back, and Find reaches any of th
   const output = parley.transcript.locator('[data-lines=scrolling]');
   const line = (text) => output.getByText(text, { exact: true });
 
-  await output.evaluate((box) => (box.scrollTop = box.scrollHeight));
+  await output.press('End');
   await expect(line('2000000')).toBeInViewport();
-  await output.evaluate((box) => (box.scrollTop = 0));
+  await output.press('Home');
   await expect(line('1')).toBeInViewport();
 
   await parley.page.keyboard.press('ControlOrMeta+f');

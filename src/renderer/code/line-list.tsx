@@ -1,4 +1,11 @@
-import { type CSSProperties, Fragment, type ReactElement, type ReactNode, useState } from 'react';
+import {
+  type CSSProperties,
+  Fragment,
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+  useState,
+} from 'react';
 import { Virtualizer } from 'virtua';
 import { useSoughtLine } from '../find/passage.tsx';
 import { countOf } from '../ui/format.ts';
@@ -17,7 +24,9 @@ const MAX_INLINE_CHARACTERS = 20_000;
  * lines, and a group takes up no more than MAX_UNSEEN_HEIGHT until it has been in view.
  */
 const MAX_GROUPS = 20_000;
-const MAX_UNSEEN_HEIGHT = 200;
+const MAX_UNSEEN_HEIGHT = 400;
+/** Pixels drawn beyond the view, so that a group has its real height before a fast scroll gets to it. */
+const GROUP_OVERSCAN = 1000;
 const LINE_HEIGHT = 19;
 
 export interface LineListProps {
@@ -35,6 +44,14 @@ const charactersIn = (lines: Lines): number => textsOf(lines).reduce((sum, text)
 
 const lengthOf = (lines: Lines): string =>
   lines.length > MAX_INLINE_LINES ? countOf(lines.length, 'line') : countOf(charactersIn(lines), 'character');
+
+/** The browser would glide to where the edge was, while the lines that it passes change the list's height. */
+function jumpToEdge(event: KeyboardEvent<HTMLElement>): void {
+  const edge = event.metaKey ? { ArrowUp: 'Home', ArrowDown: 'End' }[event.key] : event.key;
+  if (edge !== 'Home' && edge !== 'End') return;
+  event.preventDefault();
+  event.currentTarget.scrollTop = edge === 'Home' ? 0 : event.currentTarget.scrollHeight;
+}
 
 export function LineList({ lines, isWhole, gutterCharacters = 0, children }: Props): ReactNode {
   const [isOpened, setIsOpened] = useState(false);
@@ -83,10 +100,17 @@ export function LineList({ lines, isWhole, gutterCharacters = 0, children }: Pro
   return (
     <div key={groupSize}>
       <p className={styles.count}>{lengthOf(lines)}</p>
-      <div className={`${styles.lines} ${styles.window}`} style={style} data-lines="scrolling" tabIndex={0}>
+      <div
+        className={`${styles.lines} ${styles.window}`}
+        style={style}
+        data-lines="scrolling"
+        tabIndex={0}
+        onKeyDown={jumpToEdge}
+      >
         <Virtualizer
           data={{ length: groups }}
           itemSize={groupSize > 1 ? Math.min(groupSize * LINE_HEIGHT, MAX_UNSEEN_HEIGHT) : undefined}
+          bufferSize={groupSize > 1 ? GROUP_OVERSCAN : undefined}
           keepMounted={keepMounted}
         >
           {(_, group) => (

@@ -90,6 +90,7 @@ test.each([
 test.each([
   ['Edit a.ts, then src/a.ts!', ['a.ts', 'src/a.ts']],
   ['Open my docs/read me.md now.', ['my docs/read me.md']],
+  ['[Docs](my docs/read me.md)', ['my docs/read me.md']],
   ['Is it in ~/a.ts? Or .env…', ['~/a.ts', '.env']],
   ["'a.ts', “a.ts” and [a.ts]; a.ts’s end", ['a.ts', 'a.ts', 'a.ts', 'a.ts']],
   ['See app/(auth)/[id].tsx and (auth)/a.ts.', ['app/(auth)/[id].tsx', '(auth)/a.ts']],

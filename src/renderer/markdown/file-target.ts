@@ -109,7 +109,12 @@ export function mentionsIn(text: string): Mention[] {
     if (starts.push(index) > MAX_SPACES + 1) starts.shift();
     lastEnd = index + word.length;
     if (word.length > MAX_PATH_LENGTH || !LOOKS_LIKE_PATH.test(word) || /^\W*https?:/.test(word)) continue;
-    for (const start of starts) add(start, lastEnd);
+    for (const start of starts) {
+      add(start, lastEnd);
+      // As in "[notes](my notes.md)", which Markdown does not take for a link.
+      const bracket = text.slice(start, index).indexOf('(');
+      if (bracket > 0) add(start + bracket + 1, lastEnd);
+    }
     // As in "f(src/a.ts)", "--config=a.json" and "a.ts,b.ts".
     for (const part of word.matchAll(/[^(=,;]+/g))
       if (part[0] !== word) add(index + part.index, index + part.index + part[0].length);
