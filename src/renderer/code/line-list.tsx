@@ -100,6 +100,7 @@ export function LineList({ lines, isWhole, gutterCharacters = 0, children }: Pro
   return (
     <div key={groupSize}>
       <p className={styles.count}>{lengthOf(lines)}</p>
+      {/* oxlint-disable-next-line jsx-a11y/no-static-element-interactions -- the keys only scroll, as in any scrolling box */}
       <div
         className={`${styles.lines} ${styles.window}`}
         style={style}
