@@ -7,7 +7,6 @@ import {
   AttachmentID,
   ChatOptions,
   MAX_QUERY_LENGTH,
-  PASSAGE_KINDS,
   SessionID,
   ToolCallID,
   TurnID,
@@ -21,7 +20,7 @@ import { z } from 'zod';
 import { type ChangeSet, CommitRequest, Scope, Trees } from './changes.ts';
 import { ChatView } from './chat-view.ts';
 import type { CommandID } from './commands.ts';
-import type { FindResult, OutlineEntry, SearchPage } from './found.ts';
+import { HIT_KINDS, type FindResult, type OutlineEntry, type SearchAnswer } from './found.ts';
 import { RestoreChoice, type Restored, type RestorePreview, RestoreTarget } from './restore.ts';
 import { Settings } from './settings.ts';
 import type { TerminalID } from './terminal.ts';
@@ -108,15 +107,15 @@ export const REQUESTS = {
     /** A match by its number, which wraps round, or the first from a place on. */
     target: z.union([
       z.object({ index: z.int() }),
-      z.object({ turnID: TurnID, passageKey: z.string().optional(), offset: z.int().optional() }),
+      z.object({ turnID: TurnID, passageKey: z.string().optional() }),
     ]),
   }),
   prepareSearch: nothing,
   search: z.object({
     query,
-    kind: z.enum(PASSAGE_KINDS).nullable(),
+    kind: z.enum(HIT_KINDS).nullable(),
     folder: z.string().nullable(),
-    cursor: z.int().nullable(),
+    cursor: z.object({ rank: z.int(), updatedAt: z.number(), chatID: z.string(), key: z.int() }).nullable(),
   }),
 
   changes: chat.extend({ scope: Scope }),
@@ -179,7 +178,7 @@ interface Results {
   existingPaths: string[];
   outline: JSONOf<OutlineEntry[]>;
   find: FindResult;
-  search: SearchPage;
+  search: SearchAnswer;
   changes: JSONOf<ChangeSet>;
   fileDiff: JSONOf<DiffHunk[]>;
   previewRestore: RestorePreview | null;

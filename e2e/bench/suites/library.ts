@@ -10,6 +10,7 @@ import { inSession, type Session } from '../support/session.ts';
 import { Writer } from '../support/workloads.ts';
 
 const [FILES, BYTES, LARGE_BYTES] = [2000, 1e9, 1e8];
+const QUERIES_A_KIND = 20;
 
 const sizeOf = (pattern: string): number =>
   globSync(pattern).reduce((sum, path) => sum + statSync(path).size, 0);
@@ -93,10 +94,25 @@ async function manyFiles(
   await whenIndexed(parley.page);
 
   await parley.page.keyboard.press('ControlOrMeta+Shift+F');
+  // The time that it takes to begin typing. No query is run beforehand, and each is timed once.
   await sleep(500);
-  const [queries, times] = [corpus.queries(100), [] as number[]];
-  for (const query of queries) times.push(await searchTime(parley.page, query));
-  const greps = queries.slice(0, 10).map((query) => {
+  const kinds = Object.entries(corpus.queries(QUERIES_A_KIND));
+  const timed: { kind: string; query: string; time: number }[] = [];
+  for (let round = 0; round < QUERIES_A_KIND; round++)
+    for (const [kind, { [round]: query = '' }] of kinds)
+      timed.push({ kind, query, time: await searchTime(parley.page, query) });
+  const times = timed.map(({ time }) => time);
+  report.figure('Search: the first query', times[0] ?? NaN, 'ms');
+  for (const [kind, own] of Map.groupBy(timed, (each) => each.kind))
+    report.figure(
+      `Search for ${kind}: median`,
+      percentile(
+        own.map(({ time }) => time),
+        0.5,
+      ),
+      'ms',
+    );
+  const greps = timed.slice(0, 10).map(({ query }) => {
     const before = performance.now();
     // Into a pipe, since grep stops at the first match when its output is discarded.
     spawnSync('/bin/sh', ['-c', 'grep -rF -e "$0" "$1" | wc -c', query, scratch.claudeFolder]);

@@ -2,6 +2,8 @@ import { globSync, readFileSync, statSync } from 'node:fs';
 import { SavedTranscript, thought } from '../../support/saved-transcript.ts';
 import type { Writer } from './workloads.ts';
 
+const KEYWORDS = ['the', 'this', 'const', 'return', 'function', 'import', 'type', 'string', 'value', 'error'];
+
 /** Transcripts made of real code and prose, from the installed packages: made-up words would compress and index too well. */
 export class Corpus {
   readonly #writer: Writer;
@@ -28,18 +30,32 @@ export class Corpus {
     return this.#passage(this.#prose, most);
   }
 
-  /** What people look for: names, parts of names, phrases, and things that are not there. */
-  queries(count: number): string[] {
+  /** What people look for, by kind. Words that are picked apart are seldom in one passage, so those queries go through the most. */
+  queries(count: number): Record<string, string[]> {
     const pick = (text: () => string, pattern: RegExp): string =>
       text().match(pattern)?.[0] ?? pick(text, pattern);
-    const kinds = [
-      () => pick(() => this.code(400), /[a-z]+[A-Z]\w+/),
-      () => pick(() => this.code(400), /(?<=\w)[a-zA-Z]{3,6}/),
-      () => pick(() => this.prose(400), /[a-z]{3,} [a-z]{3,} [a-z]{3,}/),
-      () => pick(() => this.code(2000), /[\w.]+\/[\w./-]+/),
-      () => `${pick(() => this.prose(400), /[a-z]{5,}/)}_${pick(() => this.code(400), /[a-z]{5,}/)}`,
-    ];
-    return this.#writer.times(count, (index) => kinds[index % kinds.length]?.().slice(0, 60) ?? '');
+    const word = (): string => pick(() => this.prose(400), /(?<= )[a-z]{2,}(?= )/);
+    const name = (): string => pick(() => this.code(400), /[a-z]+[A-Z]\w+/);
+    const keyword = (): string => KEYWORDS[this.#writer.between(0, KEYWORDS.length - 1)] ?? '';
+    const phrase = (): string => pick(() => this.prose(400), /[a-z]{3,} [a-z]{3,} [a-z]{3,}/);
+    const kinds = {
+      'a name': name,
+      'part of a name': () => pick(() => this.code(400), /(?<=\w)[a-zA-Z]{3,6}/),
+      'a path': () => pick(() => this.code(2000), /[\w.]+\/[\w./-]+/),
+      'a miss': () => `${word()}_${pick(() => this.code(400), /[a-z]{5,}/)}`,
+      'a phrase': () => `"${phrase()}"`,
+      'a phrase’s words, reversed': () => phrase().split(' ').reverse().join(' '),
+      'a common word': keyword,
+      'two words picked apart': () => `${word()} ${word()}`,
+      'four words picked apart': () => this.#writer.times(4, word).join(' '),
+      'common words and a rare one': () => `${keyword()} ${name()} ${keyword()}`,
+    };
+    return Object.fromEntries(
+      Object.entries(kinds).map(([kind, make]) => [
+        kind,
+        this.#writer.times(count, () => make().slice(0, 60)),
+      ]),
+    );
   }
 
   /** Saves a transcript of about `bytes`, and returns its true size. */

@@ -68,6 +68,16 @@ export class Database {
     }
   }
 
+  /** Many small reads, which lock the file once instead of each time. */
+  snapshot<Value>(read: () => Value): Value {
+    this.run('BEGIN');
+    try {
+      return read();
+    } finally {
+      if (this.#connection.isTransaction) this.#connection.exec('ROLLBACK');
+    }
+  }
+
   /** Empties the write-ahead log, which may hold text that has been erased. Readers are brief, and are waited for. */
   emptyLog(): void {
     this.exec(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = 0`);

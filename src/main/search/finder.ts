@@ -1,25 +1,38 @@
 import type { TurnID } from '@parley/agent-chat';
 import {
+  bestPattern,
   countMatches,
+  fold,
+  hasEveryTerm,
   inReadingOrder,
   passageKey,
   PassageReader,
-  patternOf,
+  parseQuery,
   type Passage,
+  type Query,
 } from '@parley/agent-chat';
 import type { Payload } from '../../preload/contract.ts';
 import type { FindResult } from '../../preload/found.ts';
 import type { Database } from '../journal/database.ts';
 import { ChatReader } from '../journal/reader.ts';
 
+/** Their text is folded. */
 type TurnPassages = { readonly size: number; readonly passages: readonly Passage[] };
+type Matched = { readonly passage: Passage; readonly pattern: number; readonly count: number };
+
+const matchesIn = (passages: readonly Passage[], query: Query): Matched[] =>
+  passages.flatMap((passage) => {
+    const pattern = hasEveryTerm(passage.text, query) && bestPattern(passage.text, query);
+    if (!pattern) return [];
+    return { passage, pattern: query.patterns.indexOf(pattern), count: countMatches(passage.text, pattern) };
+  });
 
 /** Finds in one chat, loaded or not, and up to its latest word. It keeps that chat's text for the next key. */
 export class Finder {
   readonly #journal: Database;
   #chatID = '';
   #turns = new Map<TurnID, TurnPassages>();
-  #counted = { query: '', counts: new WeakMap<TurnPassages, number[]>() };
+  #last = { query: '', matches: new WeakMap<TurnPassages, Matched[]>() };
 
   constructor(journal: Database) {
     this.#journal = journal;
@@ -27,24 +40,21 @@ export class Finder {
 
   find({ chatID, query, target }: Payload<'find'>): FindResult {
     this.#load(chatID);
-    if (query !== this.#counted.query) this.#counted = { query, counts: new WeakMap() };
-    const pattern = patternOf(query);
-    const matched: { turnID: TurnID; passage: Passage; first: number }[] = [];
+    if (query !== this.#last.query) this.#last = { query, matches: new WeakMap() };
+    const parsed = parseQuery(query);
+    const matched: (Matched & { turnID: TurnID; first: number })[] = [];
     let total = 0;
     let wanted = 'index' in target ? target.index : -1;
 
     for (const [turnID, turn] of this.#turns) {
-      const counts =
-        this.#counted.counts.get(turn) ?? turn.passages.map(({ text }) => countMatches(text, pattern));
-      this.#counted.counts.set(turn, counts);
+      const matches = this.#last.matches.get(turn) ?? matchesIn(turn.passages, parsed);
+      this.#last.matches.set(turn, matches);
       const isNear = 'turnID' in target && target.turnID === turnID;
       if (isNear) wanted = total;
-      for (const [position, passage] of turn.passages.entries()) {
-        if (!counts[position]) continue;
-        if (isNear && target.passageKey === passageKey(passage))
-          wanted = total + countMatches(passage.text.slice(0, target.offset), pattern);
-        matched.push({ turnID, passage, first: total });
-        total += counts[position];
+      for (const match of matches) {
+        if (isNear && target.passageKey === passageKey(match.passage)) wanted = total;
+        matched.push({ ...match, turnID, first: total });
+        total += match.count;
       }
     }
 
@@ -53,7 +63,11 @@ export class Finder {
     const found = matched.findLast(({ first }) => first <= index);
     if (!found) return { total: 0, index: 0, match: null };
     const { text: _text, order: _order, at: _at, ...place } = found.passage;
-    return { total, index, match: { ...place, turnID: found.turnID, nth: index - found.first } };
+    return {
+      total,
+      index,
+      match: { ...place, turnID: found.turnID, pattern: found.pattern, nth: index - found.first },
+    };
   }
 
   #load(chatID: string): void {
@@ -69,7 +83,12 @@ export class Finder {
         for (const event of chat.events(turn)) passages.push(...reader.read(event));
         return [
           turn.id,
-          { size: turn.size, passages: [...passages, ...reader.unfinished].sort(inReadingOrder) },
+          {
+            size: turn.size,
+            passages: [...passages, ...reader.unfinished]
+              .map((passage) => ({ ...passage, text: fold(passage.text) }))
+              .sort(inReadingOrder),
+          },
         ];
       }),
     );

@@ -1,9 +1,7 @@
-import type { TurnID } from '@parley/agent-chat';
-import { PassageReader, type Passage } from '@parley/agent-chat';
+import { PassageReader } from '@parley/agent-chat';
 import type { Database } from '../journal/database.ts';
 import { ChatReader } from '../journal/reader.ts';
-import { DOCUMENT_SIZE, encodeDocument, kindBit, OVERLAP, type Piece } from './index-file.ts';
-import { sketchOf } from './sketch.ts';
+import { DocumentWriter } from './document-writer.ts';
 
 /** Text is committed this much at a time. */
 const COMMIT_SIZE = 2 * 1024 * 1024;
@@ -20,13 +18,13 @@ export class Indexer {
     this.#index = index;
   }
 
-  /** Oldest first, since a search gives what was indexed last first. */
+  /** Newest first, since those are the likeliest to be looked for meanwhile. */
   staleChats(): string[] {
     const indexed = new Map(
       this.#index.all<{ id: string; seq: number }>('SELECT * FROM chats').map(({ id, seq }) => [id, seq]),
     );
     const chats = this.#journal.all<{ id: string; seq: number }>(
-      "SELECT id, seq FROM chats JOIN fields ON chat = key AND name = 'summary' ORDER BY json ->> 'updatedAt'",
+      "SELECT id, seq FROM chats JOIN fields ON chat = key AND name = 'summary' ORDER BY json ->> 'updatedAt' DESC",
     );
     const stale = chats.filter(({ id, seq }) => seq !== (indexed.get(id) ?? 0)).map(({ id }) => id);
     for (const { id } of chats) indexed.delete(id);
@@ -36,7 +34,13 @@ export class Indexer {
     return stale;
   }
 
-  index(chatID: string): void {
+  index(chatIDs: readonly string[]): void {
+    const writer = new DocumentWriter(this.#index);
+    for (const chatID of chatIDs) this.#write(chatID, writer);
+    writer.commit();
+  }
+
+  #write(chatID: string, writer: DocumentWriter): void {
     const [{ seq } = { seq: 0 }] = this.#journal.all<{ seq: number }>(
       'SELECT seq FROM chats WHERE id = ?',
       chatID,
@@ -47,7 +51,6 @@ export class Indexer {
       chatID,
     );
     const progress = new Map(known.map((turn) => [turn.id, turn]));
-    const writer = new DocumentWriter(this.#index, chatID);
 
     for (const turn of chat.turns('all')) {
       const { size, passages: done = 0 } = progress.get(turn.id) ?? {};
@@ -58,28 +61,32 @@ export class Indexer {
       for (const event of chat.events(turn)) {
         for (const passage of reader.read(event)) {
           if (++count <= done) continue;
-          writer.add(turn.id, passage);
-          writer.reached(turn.id, 0, count);
-          if (writer.size >= COMMIT_SIZE) writer.commit(0);
+          writer.add(chatID, turn.id, passage);
+          writer.reachedInTurn(chatID, turn.id, 0, count);
+          if (writer.size >= COMMIT_SIZE) writer.commit();
         }
       }
-      writer.reached(turn.id, turn.size, count);
+      writer.reachedInTurn(chatID, turn.id, turn.size, count);
     }
-    writer.commit(seq);
+    writer.reachedInChat(chatID, seq);
   }
 
   erase(chatID: string): void {
     const index = this.#index;
     index.transaction(() => {
-      const keys = index.all<{ key: number }>(
-        'UPDATE documents SET data = zeroblob(length(data)), kinds = 0 WHERE chat_id = ? AND kinds <> 0 RETURNING key',
+      const spans = index.all<{ first: number; last: number }>(
+        'DELETE FROM spans WHERE chat_id = ? RETURNING first, last',
         chatID,
       );
-      for (const { key } of keys) {
-        index.run('DELETE FROM trigrams WHERE rowid = ?', key);
-        index.run('UPDATE sketches SET bits = zeroblob(length(bits)) WHERE key = ?', key);
+      for (const { first, last } of spans) {
+        index.run(
+          'UPDATE documents SET data = zeroblob(length(data)), kinds = 0 WHERE key BETWEEN ? AND ?',
+          first,
+          last,
+        );
+        for (let key = first; key <= last; key++) index.run('DELETE FROM grams WHERE rowid = ?', key);
       }
-      if (keys.length > 0) index.run('INSERT OR IGNORE INTO unmerged VALUES (1)');
+      if (spans.length > 0) index.run('INSERT OR IGNORE INTO unmerged VALUES (1)');
       index.run('DELETE FROM turns WHERE chat_id = ?', chatID);
       index.run('DELETE FROM chats WHERE id = ?', chatID);
     });
@@ -93,66 +100,11 @@ export class Indexer {
       index.all<{ count: number }>('SELECT total_changes() AS count')[0]?.count ?? 0;
     if (index.all('SELECT * FROM unmerged').length > 0) {
       const before = changes();
-      index.exec(`INSERT INTO trigrams (trigrams, rank) VALUES ('merge', -${PAGES_A_MERGE})`);
+      index.exec(`INSERT INTO grams (grams, rank) VALUES ('merge', -${PAGES_A_MERGE})`);
       if (changes() - before > 1) return true;
       index.run('DELETE FROM unmerged');
     }
     index.emptyLog();
     return false;
-  }
-}
-
-/** Gathers a chat's passages into documents, and commits them together with how far they reach. */
-class DocumentWriter {
-  size = 0;
-  readonly #index: Database;
-  readonly #chatID: string;
-  #documents: { text: string; pieces: Piece[] }[] = [];
-  readonly #turns = new Map<string, [size: number, passages: number]>();
-
-  constructor(index: Database, chatID: string) {
-    this.#index = index;
-    this.#chatID = chatID;
-  }
-
-  add(turnID: TurnID, { text, kind, id, index, isWhole, at }: Passage): void {
-    for (let from = 0; from < text.length; from += DOCUMENT_SIZE) {
-      const part = text.slice(from, from + DOCUMENT_SIZE + OVERLAP).toWellFormed();
-      let document = this.#documents.at(-1);
-      if (!document || document.text.length + part.length > DOCUMENT_SIZE)
-        this.#documents.push((document = { text: '', pieces: [] }));
-      document.pieces.push({ kind, id, index, isWhole, at, turnID, from, length: part.length });
-      document.text += `${part}\n`;
-    }
-    this.size += text.length;
-  }
-
-  reached(turnID: string, size: number, passages: number): void {
-    this.#turns.set(turnID, [size, passages]);
-  }
-
-  commit(seq: number): void {
-    const [index, chatID] = [this.#index, this.#chatID];
-    index.transaction(() => {
-      for (const { text, pieces } of this.#documents) {
-        const kinds = pieces.reduce((bits, { kind }) => bits | kindBit(kind), 0);
-        index.run(
-          'INSERT INTO documents (chat_id, kinds, data) VALUES (?, ?, ?)',
-          chatID,
-          kinds,
-          encodeDocument(text, pieces),
-        );
-        index.run('INSERT INTO sketches VALUES (last_insert_rowid(), ?)', sketchOf(text));
-        index.run(
-          'INSERT INTO trigrams (rowid, text) VALUES (last_insert_rowid(), ?)',
-          text.replaceAll('\0', '\n'),
-        );
-      }
-      for (const [id, progress] of this.#turns)
-        index.run('INSERT OR REPLACE INTO turns VALUES (?, ?, ?, ?)', chatID, id, ...progress);
-      index.run('INSERT OR REPLACE INTO chats VALUES (?, ?)', chatID, seq);
-    });
-    [this.#documents, this.size] = [[], 0];
-    this.#turns.clear();
   }
 }

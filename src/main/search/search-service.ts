@@ -4,7 +4,7 @@ import { Database } from '../journal/database.ts';
 import { Finder } from './finder.ts';
 import { openIndex } from './index-file.ts';
 import { Indexer } from './indexer.ts';
-import { search, type SearchRequest } from './searcher.ts';
+import { Searcher, type SearchRequest } from './searcher.ts';
 
 export interface SearchPaths {
   readonly journal: string;
@@ -16,7 +16,7 @@ export class SearchService {
   readonly #paths: SearchPaths;
   readonly #journal: Database;
   readonly #finder: Finder;
-  #reading: Database | undefined;
+  #reading: { index: Database; searcher: Searcher } | undefined;
   #writing: Database | undefined;
 
   constructor(paths: SearchPaths) {
@@ -31,7 +31,7 @@ export class SearchService {
 
   search(request: SearchRequest): SearchPage {
     try {
-      return search(this.#journal, (this.#reading ??= new Database(this.#paths.index, 'readOnly')), request);
+      return this.#searcher.search(request);
     } catch (error) {
       this.close();
       throw error;
@@ -42,8 +42,8 @@ export class SearchService {
     return this.#indexer.staleChats();
   }
 
-  index(chatID: string): void {
-    this.#indexer.index(chatID);
+  index(chatIDs: readonly string[]): void {
+    this.#indexer.index(chatIDs);
   }
 
   erase(chatID: string): void {
@@ -56,9 +56,17 @@ export class SearchService {
 
   /** Lets go of the index until it is next needed. */
   close(): void {
-    this.#reading?.close();
+    this.#reading?.index.close();
     this.#writing?.close();
     this.#reading = this.#writing = undefined;
+  }
+
+  get #searcher(): Searcher {
+    if (!this.#reading) {
+      const index = new Database(this.#paths.index, 'readOnly');
+      this.#reading = { index, searcher: new Searcher(this.#journal, index) };
+    }
+    return this.#reading.searcher;
   }
 
   get #indexer(): Indexer {

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import type { Payload, Progress } from '../../preload/contract.ts';
-import type { FindResult, SearchPage } from '../../preload/found.ts';
+import type { FindResult, SearchAnswer } from '../../preload/found.ts';
 import type { Across, Use } from '../workers/on-demand-worker.ts';
 import { removeIndex } from './index-file.ts';
 import type { SearchService } from './search-service.ts';
@@ -9,6 +9,8 @@ import type { SearchRequest } from './searcher.ts';
 
 /** More chats than this are worth telling the user about. */
 const MIN_SHOWN_CHATS = 5;
+/** Indexing chats together takes a sixth less time than one by one. */
+const CHATS_A_STEP = 10;
 
 export interface SearchDependencies {
   readonly indexPath: string;
@@ -24,6 +26,8 @@ export class Search extends EventEmitter<{ progress: [Progress | null]; indexed:
   #isStale = false;
   /** Settles once there is an index to read, however incomplete. */
   readonly #opened = Promise.withResolvers<void>();
+  /** The index is known to lack some of the journal. */
+  #isBehind = false;
   #hasRebuilt = false;
   #isClosed = false;
 
@@ -36,15 +40,18 @@ export class Search extends EventEmitter<{ progress: [Progress | null]; indexed:
     return this.#dependencies.useReader((service) => service.find(request));
   }
 
-  /** Gets ready while the user begins to type. */
+  /** Starts the threads while the user begins to type. */
   async prepare(): Promise<void> {
     void this.update();
-    await this.search({ query: 'return', kind: null, chatIDs: null, cursor: null });
+    await this.search({ query: '', kind: null, chatIDs: null, cursor: null });
   }
 
-  async search(request: SearchRequest): Promise<SearchPage> {
-    const run = (): Promise<SearchPage> => this.#dependencies.useReader((service) => service.search(request));
-    await this.#opened.promise;
+  async search(request: SearchRequest): Promise<SearchAnswer> {
+    const run = async (): Promise<SearchAnswer> => {
+      await this.#opened.promise;
+      const isIndexBehind = this.#isBehind;
+      return { ...(await this.#dependencies.useReader((service) => service.search(request))), isIndexBehind };
+    };
     return run().catch(async (error: unknown) => {
       await this.#rebuild(error);
       await this.update();
@@ -82,12 +89,14 @@ export class Search extends EventEmitter<{ progress: [Progress | null]; indexed:
 
   async #indexAll(service: Across<SearchService>): Promise<void> {
     const stale = await service.staleChats();
+    this.#isBehind = stale.length > 0;
     this.#opened.resolve();
-    for (const [done, chatID] of stale.entries()) {
+    for (let done = 0; done < stale.length; done += CHATS_A_STEP) {
       if (this.#isClosed) return;
       if (stale.length >= MIN_SHOWN_CHATS) this.emit('progress', { done, total: stale.length });
-      await service.index(chatID);
+      await service.index(stale.slice(done, done + CHATS_A_STEP));
     }
+    this.#isBehind = false;
     if (stale.length > 0) this.emit('indexed');
     while (!this.#isClosed && (await service.tidy()));
   }

@@ -1,97 +1,101 @@
-import type { SessionID } from '@parley/agent-chat';
-import { passageKey, patternOf, spellingsOf, type PassageKind } from '@parley/agent-chat';
-import type { SearchHit, SearchPage } from '../../preload/found.ts';
+import { fold, hasEveryTerm, parseQuery, passageKey, type Query } from '@parley/agent-chat';
+import type { HitKind, SearchCursor, SearchHit, SearchPage } from '../../preload/found.ts';
 import type { Database } from '../journal/database.ts';
-import { END } from '../journal/pages.ts';
 import { ChatReader } from '../journal/reader.ts';
-import { decodeDocument, kindBit, type Piece } from './index-file.ts';
-import { sketchCondition } from './sketch.ts';
+import { Catalog, type ListedChat } from './catalog.ts';
+import { RANKS, type Piece } from './index-file.ts';
+import { RankReader } from './rank-reader.ts';
+import { snippetOf } from './snippet.ts';
 
 const HITS_A_PAGE = 50;
 /** A search answers with what it has after this long, so that the next key can take its place. */
 const SLICE_MS = 40;
-const SNIPPET = { before: 40, after: 160 };
 
 export interface SearchRequest {
   readonly query: string;
-  readonly kind: PassageKind | null;
+  readonly kind: HitKind | null;
   /** Null for every chat. */
   readonly chatIDs: readonly string[] | null;
-  readonly cursor: number | null;
+  readonly cursor: SearchCursor | null;
 }
 
-/** Null for a query too short to have any. Each is quoted, so nothing in a query is an operator. */
-function trigramQuery(query: string): string | null {
-  const forms = spellingsOf(query).map((form) => {
-    const characters = Array.from(form);
-    const trigrams = new Set(
-      characters.slice(2).map((_, start) => characters.slice(start, start + 3).join('')),
-    );
-    return [...trigrams].map((trigram) => `"${trigram.replaceAll('"', '""')}"`).join(' ');
-  });
-  return forms.includes('') ? null : forms.map((form) => `(${form})`).join(' OR ');
+const ranksOf = (kind: HitKind | null): number[] =>
+  kind ? [RANKS[kind === 'title' ? 'prompt' : kind]] : [...new Set(Object.values(RANKS))];
+
+function isPassed({ id, updatedAt }: ListedChat, cursor: SearchCursor): boolean {
+  return updatedAt === cursor.updatedAt ? id < cursor.chatID : updatedAt > cursor.updatedAt;
 }
 
-/** Searches all chats. The index says which documents could match, and their text says which do. */
-export function search(
-  journal: Database,
-  index: Database,
-  { query, kind, chatIDs, cursor }: SearchRequest,
-): SearchPage {
-  const [pattern, trigrams] = [patternOf(query), trigramQuery(query)];
-  const [hits, seen] = [[] as SearchHit[], new Set<string>()];
-  const deadline = performance.now() + SLICE_MS;
-  const [kinds, chats] = [kind ? kindBit(kind) : -1, chatIDs && new Set(chatIDs)];
-  const sketch = sketchCondition(query);
+/** Searches all chats in the order of their hits, by rank and then by date, so that it can stop after a page. */
+export class Searcher {
+  readonly #journal: Database;
+  readonly #index: Database;
+  readonly #catalog: Catalog;
 
-  function read(key: number): void {
-    const [document] = index.all<{ chat_id: SessionID; data: Uint8Array }>(
-      'SELECT chat_id, data FROM documents WHERE key = ? AND kinds & ?',
-      key,
-      kinds,
-    );
-    if (!document || chats?.has(document.chat_id) === false) return;
-    const { text, pieces } = decodeDocument(document.data);
-    if (text.search(pattern) === -1) return;
-    const chat = new ChatReader(journal, document.chat_id);
-    for (const hit of hitsIn(document.chat_id, text, pieces(), pattern).reverse()) {
-      const isWanted = (!kind || hit.place.kind === kind) && !seen.has(hit.key);
-      if (isWanted && chat.turnState(hit.place.turnID) === 'shown') hits.push(hit);
-      seen.add(hit.key);
+  constructor(journal: Database, index: Database) {
+    this.#journal = journal;
+    this.#index = index;
+    this.#catalog = new Catalog(journal, index);
+  }
+
+  search(request: SearchRequest): SearchPage {
+    return this.#index.snapshot(() => this.#page(request));
+  }
+
+  #page(request: SearchRequest): SearchPage {
+    const deadline = performance.now() + SLICE_MS;
+    this.#catalog.refresh();
+    const hits: SearchHit[] = [];
+    for (const [cursor, found] of this.#steps(request)) {
+      hits.push(...found);
+      if (hits.length >= HITS_A_PAGE || performance.now() > deadline) return { hits, cursor };
+    }
+    return { hits, cursor: null };
+  }
+
+  *#steps({ query: typed, kind, chatIDs, cursor }: SearchRequest): Generator<[SearchCursor, SearchHit[]]> {
+    const [query, catalog, wanted] = [parseQuery(typed), this.#catalog, chatIDs && new Set(chatIDs)];
+    if (query.terms.length === 0) return;
+    for (const rank of ranksOf(kind)) {
+      if (cursor && rank < cursor.rank) continue;
+      const from = cursor?.rank === rank ? cursor : null;
+      const reader =
+        kind === 'title'
+          ? null
+          : new RankReader(this.#index, query, { rank, kind, lastKey: catalog.lastKey });
+
+      for (const chat of catalog.chats) {
+        if (wanted?.has(chat.id) === false || (from && isPassed(chat, from))) continue;
+        const at = (key: number): SearchCursor => ({ rank, updatedAt: chat.updatedAt, chatID: chat.id, key });
+        const spans = catalog.spansOf(chat.id, rank);
+        const below = from?.chatID === chat.id ? from.key : undefined;
+
+        const isTitleDue = rank === RANKS.prompt && below === undefined && (kind ?? 'title') === 'title';
+        if (isTitleDue && chat.title !== null && hasEveryTerm(fold(chat.title), query)) {
+          // A title is often the first prompt over again, and every hit shows its chat's title.
+          const hasPrompt = reader?.read(spans).some(([, pieces]) => this.#shown(chat, pieces).length > 0);
+          if (!hasPrompt) {
+            yield [
+              at(0),
+              [{ key: chat.id, chatID: chat.id, place: null, at: chat.updatedAt, snippet: chat.title }],
+            ];
+            continue;
+          }
+        }
+        for (const [key, pieces] of reader?.read(spans, below) ?? [])
+          yield [at(key), this.#shown(chat, pieces).map((piece) => hitOf(chat, piece, query))];
+      }
     }
   }
 
-  let next: number | null = null;
-  index.find<{ key: number }>(
-    trigrams
-      ? `SELECT key FROM trigrams CROSS JOIN sketches ON key = trigrams.rowid
-         WHERE trigrams.rowid < ? AND trigrams MATCH ? AND (${sketch.sql}) ORDER BY trigrams.rowid DESC`
-      : 'SELECT key FROM sketches WHERE key < ? ORDER BY key DESC',
-    [cursor ?? END, ...(trigrams ? [trigrams, ...sketch.values] : [])],
-    ({ key }) => {
-      read(key);
-      if (hits.length >= HITS_A_PAGE || performance.now() > deadline) next = key;
-      return next !== null;
-    },
-  );
-  return { hits, cursor: next };
+  /** Leaves out those of turns that were rewound. */
+  #shown({ id }: ListedChat, pieces: Piece[]): Piece[] {
+    if (pieces.length === 0) return pieces;
+    const chat = new ChatReader(this.#journal, id);
+    return pieces.filter(({ turnID }) => chat.turnState(turnID) === 'shown');
+  }
 }
 
-/** The first match in each passage. */
-function hitsIn(chatID: SessionID, text: string, pieces: readonly Piece[], pattern: RegExp): SearchHit[] {
-  let start = 0;
-  return pieces.flatMap(({ length, from, at, ...place }) => {
-    const own = text.slice(start, start + length);
-    start += length + 1;
-    const [match] = own.matchAll(pattern);
-    if (!match) return [];
-    const end = match.index + match[0].length;
-    const oneLine = (part: string): string => part.replace(/\s+/g, ' ').toWellFormed();
-    const isCut = from > 0 || match.index > SNIPPET.before;
-    const before =
-      (isCut ? '…' : '') +
-      oneLine(own.slice(Math.max(0, match.index - SNIPPET.before), match.index)).trimStart();
-    const snippet = [before, match[0], oneLine(own.slice(end, end + SNIPPET.after))] as const;
-    return { key: `${chatID} ${passageKey(place)}`, chatID, place, offset: from + match.index, at, snippet };
-  });
+function hitOf({ id: chatID }: ListedChat, { text, at, ...place }: Piece, query: Query): SearchHit {
+  return { key: `${chatID} ${passageKey(place)}`, chatID, place, at, snippet: snippetOf(text, query) };
 }

@@ -1,5 +1,5 @@
 import type { SessionID, TurnID } from '@parley/agent-chat';
-import { MAX_QUERY_LENGTH, passageKey, patternOf } from '@parley/agent-chat';
+import { MAX_QUERY_LENGTH, parseQuery, passageKey, type Query } from '@parley/agent-chat';
 import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 import type { Payload } from '../../preload/contract.ts';
@@ -16,6 +16,8 @@ export interface Sought {
   readonly match: Match;
   readonly rowKey: string;
   readonly nthInRow: number;
+  /** The keys of all the rows that draw its passage. */
+  readonly passageRows: ReadonlySet<string | undefined>;
   /** The card or text inside the row, if there is one. */
   readonly cardKey: string | null;
 }
@@ -24,6 +26,9 @@ interface FindState {
   /** The chat that the bar is open in. */
   readonly chatID: SessionID | null;
   readonly query: string;
+  /** The query that was last answered. */
+  readonly answered: Query;
+  /** What the matches are in the current match's passage. */
   readonly pattern: RegExp;
   /** Null until the query has been answered. */
   readonly result: FindResult | null;
@@ -32,7 +37,14 @@ interface FindState {
   readonly sought: Sought | null;
 }
 
-const NOTHING = { pattern: patternOf(''), result: null, destination: null, sought: null };
+const NO_MATCH = /(?!)/g;
+const NOTHING = {
+  answered: parseQuery(''),
+  pattern: NO_MATCH,
+  result: null,
+  destination: null,
+  sought: null,
+};
 
 export const useFind = create<FindState>(() => ({ ...NOTHING, chatID: null, query: '' }));
 
@@ -52,10 +64,12 @@ function ask(targetOf: (result: FindResult | null) => Payload<'find'>['target'])
         return request('prepareFind', { chatID });
       }
       const result = await request('find', { chatID, query, target: targetOf(useFind.getState().result) });
+      const answered = parseQuery(query);
       if (isCurrent())
         useFind.setState({
           result,
-          pattern: patternOf(query),
+          answered,
+          pattern: answered.patterns[result.match?.pattern ?? 0] ?? NO_MATCH,
           destination: result.match,
           ...(!result.match && { sought: null }),
         });
@@ -86,15 +100,16 @@ export function stepFind(chat: OpenChat, by: 1 | -1): void {
   else openFind(chat);
 }
 
-export function showHit({ chatID, place, offset }: SearchHit, query: string): void {
+export function showHit({ chatID, place }: SearchHit, query: string): void {
   showChat(chatID);
+  if (!place) return;
   if (useWorkspace.getState().terminals.includes(`agent/${chatID}`))
     showToast({
       text: 'That match is in a chat that is open as a terminal.',
       action: { label: 'Open as Chat', run: () => openAsChat(chatID) },
     });
   useFind.setState({ ...NOTHING, chatID, query });
-  ask(() => ({ turnID: place.turnID, passageKey: passageKey(place), offset }));
+  ask(() => ({ turnID: place.turnID, passageKey: passageKey(place) }));
 }
 
 export function closeFind(): void {
@@ -102,7 +117,11 @@ export function closeFind(): void {
 }
 
 export function showTurn(turnID: TurnID): void {
-  useFind.setState({ ...NOTHING, chatID: null, destination: { turnID, kind: 'prompt', id: '', nth: 0 } });
+  useFind.setState({
+    ...NOTHING,
+    chatID: null,
+    destination: { turnID, kind: 'prompt', id: '', pattern: 0, nth: 0 },
+  });
 }
 
 useWorkspace.subscribe(({ shownChatID }, before) => {

@@ -1,5 +1,5 @@
 import type { MessageID, ToolCallID } from '@parley/agent-chat';
-import { countMatches, locateMatch, type AgentChatState } from '@parley/agent-chat';
+import { countMatches, fold, locateMatch, type AgentChatState } from '@parley/agent-chat';
 import type { List } from 'immutable';
 import type { Match } from '../../preload/found.ts';
 import type { Piece } from '../markdown/pieces.ts';
@@ -37,7 +37,7 @@ export function locate(
   } else if (message && match.kind === 'reply') {
     const before = message.content
       .slice(0, position)
-      .map((segment) => (segment.type === 'text' ? countMatches(segment.text, pattern) : 0));
+      .map((segment) => (segment.type === 'text' ? countMatches(fold(segment.text), pattern) : 0));
     const pieces = own
       .filter((each) => each.type === 'markdown')
       .filter(({ messageID }) => messageID === message.id);
@@ -51,7 +51,10 @@ export function locate(
     row = own.find((each) => (each.type === 'prompt' ? each.message === message : each.key === cardKey));
   }
   row ??= own.first();
-  return row ? { match, rowKey: row.key, nthInRow, cardKey, cards } : null;
+  if (!row) return null;
+  const replyRows = own.filter((each) => each.type === 'markdown' && each.messageID === match.id);
+  const passageRows = new Set(replyRows.push(row).map(({ key }) => key));
+  return { match, rowKey: row.key, nthInRow, passageRows, cardKey, cards };
 }
 
 function sourceOf(piece: Piece): string {

@@ -1,35 +1,52 @@
+import {
+  fold,
+  hasEveryTerm,
+  matchRanges,
+  rangesToMark,
+  type Query,
+  type TextRange,
+} from '@parley/agent-chat';
 import type { Sought } from './find-store.ts';
 
 /** Hidden text, and controls that are no part of what was said. */
 const UNSEEN = '.visually-hidden, time';
+const BEGINS_A_LINE = 'div, p, li, tr, br, pre, dt, dd, h1, h2, h3, h4, h5, h6';
 
-/** The matches in an element's text, which may span its nodes. */
-function rangesIn(element: Element, pattern: RegExp): Range[] {
+/** Ranges of an element's text, which may span its nodes. */
+function rangesIn(element: Element, find: (text: string) => readonly TextRange[]): Range[] {
   const nodes: { node: Text; start: number }[] = [];
-  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
   let text = '';
-  for (let node; (node = walker.nextNode() as Text | null);) {
-    if (node.parentElement?.closest(UNSEEN)) continue;
-    nodes.push({ node, start: text.length });
-    text += node.data;
+  for (let node; (node = walker.nextNode());) {
+    if (node instanceof Element)
+      text += node.matches(BEGINS_A_LINE) ? '\n' : node.matches('td, th') ? ' ' : '';
+    else if (node instanceof Text && !node.parentElement?.closest(UNSEEN)) {
+      nodes.push({ node, start: text.length });
+      text += node.data;
+    }
   }
   let at = 0;
   function pointAt(offset: number, isEnd: boolean): [Node, number] {
     while ((nodes[at + 1]?.start ?? Infinity) <= offset - Number(isEnd)) at++;
-    return [nodes[at]?.node ?? element, offset - (nodes[at]?.start ?? 0)];
+    const { node, start = 0 } = nodes[at] ?? {};
+    return node ? [node, Math.min(offset - start, node.length)] : [element, 0];
   }
-  return Array.from(text.matchAll(pattern), ({ index, 0: matched }) => {
+  return find(text).map(([start, end]) => {
     const range = new Range();
-    range.setStart(...pointAt(index, false));
-    range.setEnd(...pointAt(index + matched.length, true));
+    range.setStart(...pointAt(start, false));
+    range.setEnd(...pointAt(end, true));
     return range;
   });
 }
 
-export function markMatches(transcript: Element, pattern: RegExp): void {
+/** Marks the rows that have every term, and those of the current match's passage, whose terms may be rows apart. */
+export function markMatches(transcript: Element, query: Query, { passageRows }: Sought): void {
   const all = new Highlight();
-  for (const row of transcript.querySelectorAll('[data-row]'))
-    for (const range of rangesIn(row, pattern)) all.add(range);
+  for (const row of transcript.querySelectorAll<HTMLElement>('[data-row]')) {
+    const find = (text: string): TextRange[] =>
+      passageRows.has(row.dataset.row) || hasEveryTerm(fold(text), query) ? rangesToMark(text, query) : [];
+    for (const range of rangesIn(row, find)) all.add(range);
+  }
   CSS.highlights.set('match', all);
 }
 
@@ -48,7 +65,7 @@ export function markSought(
     card ? ([card, match.nth] as const) : ([row, nthInRow] as const),
   ];
   for (const [scope, nth] of scopes) {
-    const ranges = rangesIn(scope, pattern);
+    const ranges = rangesIn(scope, (text) => matchRanges(text, pattern));
     const range = ranges[nth] ?? ranges.at(-1);
     if (!range) continue;
     CSS.highlights.set('current-match', Object.assign(new Highlight(range), { priority: 1 }));

@@ -1,4 +1,4 @@
-import { patternOf } from '@parley/agent-chat';
+import { fold, hasEveryTerm, parseQuery } from '@parley/agent-chat';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { OutlineEntry } from '../../preload/found.ts';
 import type { OpenChat } from '../chat/open-chat.ts';
@@ -18,10 +18,10 @@ export function Outline({ chat }: { chat: OpenChat }): ReactNode {
     () => void request('outline', { chatID: chat.id }).then(parse).then(setEntries, reportFailure),
     [chat],
   );
-  const pattern = patternOf(query);
+  const parsed = parseQuery(query);
   const shown = (entries ?? [])
     .map((entry, index) => ({ ...entry, number: index + 1 }))
-    .filter(({ text }) => !query || text.search(pattern) !== -1);
+    .filter(({ text }) => !query || hasEveryTerm(fold(text), parsed));
   const current = shown.findIndex(({ turnID }) => turnID === chat.position?.turnID);
   return (
     <Picker

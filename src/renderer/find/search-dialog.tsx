@@ -1,7 +1,8 @@
-import { PASSAGE_KINDS, type PassageKind } from '@parley/agent-chat';
+import { parseQuery } from '@parley/agent-chat';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { projectOf } from '../../preload/folders.ts';
+import { HIT_KINDS, type HitKind } from '../../preload/found.ts';
 import { tell } from '../ipc/tell.ts';
 import { baseName, countOf, formatTime } from '../ui/format.ts';
 import { byRecency, titleOf } from '../workspace/chat-order.ts';
@@ -9,11 +10,13 @@ import { closeDialog } from '../workspace/panels.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { showHit } from './find-store.ts';
 import styles from './find.module.css';
+import { Marked } from './marked.tsx';
 import { Picker } from './picker.tsx';
 import { useSearch } from './use-search.ts';
 import layout from '../ui/layout.module.css';
 
-const KINDS: Record<PassageKind, string> = {
+const KINDS: Record<HitKind, string> = {
+  title: 'Title',
   prompt: 'Prompt',
   reply: 'Reply',
   thinking: 'Thinking',
@@ -25,7 +28,7 @@ const KINDS: Record<PassageKind, string> = {
 /** Outlives the dialog, so that the user can come back for the next hit. */
 const useQuestion = create(() => ({
   query: '',
-  kind: null as PassageKind | null,
+  kind: null as HitKind | null,
   folder: null as string | null,
 }));
 
@@ -35,6 +38,7 @@ export function SearchDialog(): ReactNode {
   const byID = useMemo(() => new Map(chats.map((chat) => [chat.id, chat])), [chats]);
   const folders = useMemo(() => [...new Set(byRecency(chats).map(projectOf))], [chats]);
   const results = useSearch(question);
+  const answered = useMemo(() => parseQuery(results?.query ?? ''), [results?.query]);
   const hits = results?.hits.filter(({ chatID }) => byID.has(chatID)) ?? [];
   useEffect(() => tell('prepareSearch', {}), []);
 
@@ -45,7 +49,8 @@ export function SearchDialog(): ReactNode {
       more: `The first ${countOf(hits.length, 'result')}`,
       done: hits.length === 0 ? 'No results' : countOf(hits.length, 'result'),
     }[results.state];
-  const caveat = (importProgress ?? indexProgress) && 'Some chats are still being indexed';
+  const isIncomplete = importProgress ?? indexProgress ?? results?.isIndexBehind;
+  const caveat = isIncomplete && 'Some chats are still being indexed';
 
   const filters = (
     <>
@@ -64,12 +69,10 @@ export function SearchDialog(): ReactNode {
       <select
         aria-label="Kind"
         value={question.kind ?? ''}
-        onChange={({ target }) =>
-          useQuestion.setState({ kind: (target.value || null) as PassageKind | null })
-        }
+        onChange={({ target }) => useQuestion.setState({ kind: (target.value || null) as HitKind | null })}
       >
         <option value="">All kinds</option>
-        {PASSAGE_KINDS.map((kind) => (
+        {HIT_KINDS.map((kind) => (
           <option key={kind} value={kind}>
             {KINDS[kind]}
           </option>
@@ -85,30 +88,32 @@ export function SearchDialog(): ReactNode {
       onQuery={(query) => useQuestion.setState({ query })}
       items={hits}
       filters={filters}
-      status={[found ?? 'Prompts, replies, thinking, tool calls, their output and diffs', caveat]
+      status={[found ?? 'Prompts, replies, titles and tool output. Put a phrase in quotes.', caveat]
         .filter(Boolean)
         .join(' · ')}
       onChoose={(hit) => showHit(hit, results?.query ?? '')}
       onNearEnd={results?.loadMore}
       onClose={() => closeDialog('search')}
     >
-      {({ chatID, place, at, snippet: [before, match, after] }) => {
+      {({ chatID, place, at, snippet }) => {
         const chat = byID.get(chatID);
         return (
           <>
             <div className={styles.line}>
-              <strong className={layout.truncated}>{chat && titleOf(chat)}</strong>{' '}
+              <strong className={layout.truncated}>
+                {chat && <Marked text={titleOf(chat)} query={answered} />}
+              </strong>{' '}
               <small>
-                {[KINDS[place.kind], chat && baseName(chat.folder), at && formatTime(at)]
+                {[KINDS[place?.kind ?? 'title'], chat && baseName(chat.folder), at && formatTime(at)]
                   .filter(Boolean)
                   .join(' · ')}
               </small>
             </div>
-            <div className={styles.snippet}>
-              {before}
-              <mark>{match}</mark>
-              {after}
-            </div>
+            {place && (
+              <div className={styles.snippet}>
+                <Marked text={snippet} query={answered} />
+              </div>
+            )}
           </>
         );
       }}

@@ -16,7 +16,7 @@ export function useReveal(
   keeper: RefObject<ScrollKeeper | null>,
 ): number {
   const chat = useChat();
-  const { destination, sought, pattern, result } = useFind();
+  const { destination, sought, answered, pattern, result } = useFind();
   const isMarking = Boolean(result?.total);
 
   useEffect(() => {
@@ -42,7 +42,7 @@ export function useReveal(
     function draw(): void {
       frame = 0;
       if (!transcript || !sought) return;
-      if (isChanged && isMarking) markMatches(transcript, pattern);
+      if (isChanged && isMarking) markMatches(transcript, answered, sought);
       if (isChanged) target = markSought(transcript, pattern, sought);
       isChanged = false;
       if (performance.now() > holdsUntil || chat.store.getState().scrollAnchorAtBottom) return;
@@ -68,7 +68,7 @@ export function useReveal(
       cancelAnimationFrame(frame);
       CSS.highlights.clear();
     };
-  }, [chat, sought, pattern, isMarking, scroller, keeper]);
+  }, [chat, sought, answered, pattern, isMarking, scroller, keeper]);
 
   return useMemo(
     () => (sought ? rows.findLastIndex(({ key }) => key === sought.rowKey) : -1),

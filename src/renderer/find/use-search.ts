@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { Payload } from '../../preload/contract.ts';
-import type { SearchHit } from '../../preload/found.ts';
+import type { SearchCursor, SearchHit } from '../../preload/found.ts';
 import { request } from '../ipc/bridge.ts';
 import { reportFailure } from '../ipc/tell.ts';
 import { useWorkspace } from '../workspace/store.ts';
@@ -13,6 +13,7 @@ export interface Results {
   readonly query: string;
   readonly hits: readonly SearchHit[];
   readonly state: 'searching' | 'more' | 'done';
+  readonly isIndexBehind: boolean;
   readonly loadMore: () => void;
 }
 
@@ -21,26 +22,28 @@ export function useSearch({ query, kind, folder }: Asked): Results | null {
   const indexVersion = useWorkspace((workspace) => workspace.indexVersion);
   const [results, setResults] = useState<Results | null>(null);
 
-  if (query === '' && results) setResults(null);
+  if (query.trim() === '' && results) setResults(null);
 
   useEffect(() => {
     const hits = new Map<string, SearchHit>();
-    let [isCurrent, isLoading] = [query !== '', false];
-    let cursor: number | null = null;
+    let [isCurrent, isLoading] = [query.trim() !== '', false];
+    let cursor: SearchCursor | null = null;
+    let isIndexBehind = false;
 
     async function load(): Promise<void> {
       const wanted = hits.size + HITS_AT_A_TIME;
       for (isLoading = true; isLoading && isCurrent;) {
         const page = await request('search', { query, kind, folder, cursor });
         if (!isCurrent) return;
-        // Pages come latest first, so of a long passage's hits the earliest stays.
         for (const hit of page.hits) hits.set(hit.key, hit);
         ({ cursor } = page);
+        isIndexBehind ||= page.isIndexBehind;
         isLoading = cursor !== null && hits.size < wanted;
         setResults({
           query,
           hits: [...hits.values()],
           state: isLoading ? 'searching' : cursor === null ? 'done' : 'more',
+          isIndexBehind,
           loadMore,
         });
       }

@@ -1,0 +1,41 @@
+import { fold } from './fold.ts';
+import { termOf, type Term } from './term.ts';
+
+/** Longer than any identifier or path, and shorter than the overlap between pieces in the index. */
+export const MAX_QUERY_LENGTH = 200;
+
+/** Words on one line are near each other with up to this many characters between them. */
+const NEAR = 80;
+
+/** Emphasis or backticks around whole words, as when Markdown is pasted. Double underscores are more often code. */
+const WRAPPED = /(?<=^|[\s"])(?=(.))(\*{1,3}|`|~~|_)(?! |\1)(.+?)(?<! |\1)\2(?=$|[\s"])/g;
+/** A phrase, whose closing quote may not be typed yet, or a word. A quote inside a word is part of it. */
+const TERM = /"([^"]*)(?:"(?= |$)|$)|\S+/g;
+
+/** What Find and Search look for. A text matches when it has every term. */
+export interface Query {
+  /** Longest first. */
+  readonly terms: readonly Term[];
+  /**
+   * What a text's matches are, best first: the terms in a row as typed, the longest term near all the others,
+   * and the longest term anywhere. A text has only those of the first pattern that it matches.
+   */
+  readonly patterns: readonly RegExp[];
+}
+
+export function parseQuery(typed: string): Query {
+  const text = fold(typed).replace(/\s+/g, ' ').replace(WRAPPED, '$3');
+  const words = Array.from(text.matchAll(TERM), ([word, phrase]) => phrase?.trim() || word.trim());
+  const terms = [...new Set(words)].sort((a, b) => b.length - a.length).map(termOf);
+  const [longest, ...others] = terms.map(({ pattern }) => pattern);
+  if (!longest) return { terms, patterns: [] };
+  if (words.length === 1) return { terms, patterns: [longest] };
+
+  const nearby = others.map(
+    ({ source }) => `(?=.{0,${NEAR}}${source}|(?<=${source}.{0,${NEAR}}${longest.source}))`,
+  );
+  return {
+    terms,
+    patterns: [termOf(words.join(' ')).pattern, new RegExp(longest.source + nearby.join(''), 'g'), longest],
+  };
+}
