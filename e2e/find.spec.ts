@@ -78,7 +78,7 @@ test('Find steps through prompts, thinking, output, diffs and replies, and the o
     await expect(count(parley)).toHaveText(`${index + 1} of 6`);
     await expect.poll(() => marked(parley)).toBe(`needle in ${line}`);
   }
-  await find(parley, '"needle" OR *');
+  await find(parley, 'needle OR haystack');
   await expect(count(parley)).toHaveText('No matches');
 
   await parley.page.keyboard.press('ControlOrMeta+Shift+O');
@@ -123,4 +123,37 @@ test('Search covers every chat, filters, and opens a hit at its match', async ({
   await expect(hits).toHaveText([/The oldest needle.*another needle, deeper/]);
   await field.press('Enter');
   await expect.poll(() => marked(parley)).toBe('needle, deeper in another needle, deeper');
+});
+
+test('Search takes words as people type them, and Find marks the same ones', async ({ parley, scratch }) => {
+  new SavedTranscript(scratch.project)
+    .line({ type: 'custom-title', customTitle: 'Menu rewrite' })
+    .user('Look at the menu')
+    .reply(`A café.\n\nStraße: the **crème** brûlée isn’t in the cafe\u0301 list.\n\n${paragraphs(0, 60)}`)
+    .command('cat menu', numberedLines(900, { 100: 'tarte', 500: 'warm tarte', 501: '   tatin' }))
+    .save(scratch.claudeFolder);
+  await parley.open();
+  const field = parley.page.getByRole('combobox', { name: 'Search all chats' });
+  const allMarked = (name) =>
+    parley.page.evaluate((own) => Array.from(CSS.highlights.get(own) ?? [], String), name);
+  async function choose(query, marks) {
+    await parley.page.keyboard.press('ControlOrMeta+Shift+F');
+    await field.fill(query);
+    await expect(parley.page.getByRole('dialog').locator('mark')).toHaveText(marks);
+    await field.press('Enter');
+  }
+
+  await choose('rewrite', ['rewrite']);
+  await expect(parley.page.locator('main')).toContainText('Menu rewrite');
+
+  await choose("isn't cafe", ['isn’t', 'cafe\u0301']);
+  await expect(count(parley)).toHaveText('1 of 1');
+  await expect.poll(() => marked(parley)).toMatch(/^isn’t in Straße/);
+  expect(await allMarked('match')).toEqual(['café', 'isn’t', 'cafe\u0301']);
+
+  await choose('“creme brulee”', ['crème** brûlée']);
+  await expect.poll(() => allMarked('current-match')).toEqual(['crème brûlée']);
+
+  await choose('"tarte tatin"', ['tarte tatin']);
+  await expect.poll(() => allMarked('current-match')).toEqual([expect.stringMatching(/^tarte\s+tatin$/)]);
 });
