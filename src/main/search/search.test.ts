@@ -17,7 +17,8 @@ beforeEach(async () => (rig = await new HistoryRig().start()));
 afterEach(() => rig.remove());
 
 const transcript = (at) => new SavedTranscript('/project', at);
-const isOnDisk = (text) => readdirSync(rig.data).some((name) => readFileSync(join(rig.data, name)).includes(text));
+const isOnDisk = (text) =>
+  readdirSync(rig.data).some((name) => readFileSync(join(rig.data, name)).includes(text));
 
 async function add(saved) {
   const id = await rig.library.openFile(saved.save(rig.config));
@@ -41,10 +42,21 @@ const find = (chatID, query, target = { index: 0 }) => rig.search.find({ chatID,
 const targetOf = (place) => ({ turnID: place.turnID, passageKey: passageKey(place) });
 
 test('Search and Find agree with a plain scan, in the order of the ranking', async () => {
-  const units = [...Array.from('abAB1  \n"\'*_`~[>#\\(-^:%世界éßя🙂'), 'e\u0301', '**', '](a)', '\\_', 'abab', 'baba '];
-  const text = (maxLength) => fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength, size: 'max' });
+  const units = [
+    ...Array.from('abAB1  \n"\'*_`~[>#\\(-^:%世界éßя🙂'),
+    'e\u0301',
+    '**',
+    '](a)',
+    '\\_',
+    'abab',
+    'baba ',
+  ];
+  const text = (maxLength) =>
+    fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength, size: 'max' });
   // The padding puts its parts in different pieces, and some across a seam.
-  const long = fc.array(text(30), { minLength: 2, maxLength: 3 }).map((parts) => parts.join('.'.repeat(PIECE_SIZE - 25)));
+  const long = fc
+    .array(text(30), { minLength: 2, maxLength: 3 })
+    .map((parts) => parts.join('.'.repeat(PIECE_SIZE - 25)));
   const passage = fc.oneof({ weight: 15, arbitrary: text(40) }, long).map((body) => `<${body}`);
   const turns = fc.array(fc.tuple(passage, passage, passage), { minLength: 10, maxLength: 30, size: 'max' });
   const chats = [];
@@ -58,20 +70,31 @@ test('Search and Find agree with a plain scan, in the order of the ranking', asy
   const texts = chats.flatMap((chat) => chat.turns.flat()).map((body) => body.replace(/\.{20,}/g, '.'));
   const excerpt = fc
     .tuple(fc.constantFrom(...texts), fc.nat(30), fc.integer({ min: 1, max: 9 }), fc.boolean())
-    .map(([body, from, length, isBare]) => Array.from(isBare ? body.replace(/\]\(a\)|\\(?=_)|\*\*|`/g, '') : body).slice(from, from + length).join(''));
-  const term = fc.oneof(text(4), excerpt, excerpt.map((words) => `"${words}"`));
+    .map(([body, from, length, isBare]) =>
+      Array.from(isBare ? body.replace(/\]\(a\)|\\(?=_)|\*\*|`/g, '') : body)
+        .slice(from, from + length)
+        .join(''),
+    );
+  const term = fc.oneof(
+    text(4),
+    excerpt,
+    excerpt.map((words) => `"${words}"`),
+  );
   await fc.assert(
     fc.asyncProperty(fc.array(term, { minLength: 1, maxLength: 2 }), async (terms) => {
       const typed = terms.join(' ');
       const query = parseQuery(typed);
       const scanned = ['prompt', 'reply', 'output'].flatMap((kind, column) =>
         chats.flatMap(({ id, turns: own }) =>
-          own.filter((turn) => query.terms.length > 0 && hasEveryTerm(fold(turn[column]), query)).map(() => `${kind} ${id}`),
+          own
+            .filter((turn) => query.terms.length > 0 && hasEveryTerm(fold(turn[column]), query))
+            .map(() => `${kind} ${id}`),
         ),
       );
       const hits = await search(typed);
       expect(hits.map(({ place, chatID }) => `${place.kind} ${chatID}`)).toEqual(scanned);
-      for (const { snippet } of hits.slice(0, 5)) expect(hasEveryTerm(fold(snippet), query), snippet).toBe(true);
+      for (const { snippet } of hits.slice(0, 5))
+        expect(hasEveryTerm(fold(snippet), query), snippet).toBe(true);
 
       const [{ id }] = chats;
       const own = hits.filter(({ chatID }) => chatID === id);
@@ -85,9 +108,15 @@ test('Search and Find agree with a plain scan, in the order of the ranking', asy
 
 test('a phrase is found across the seam of two pieces, and words in pieces far apart', async () => {
   const padding = (length) => '.'.repeat(length);
-  await add(transcript().user('Go').command('x', `first${padding(PIECE_SIZE - 10)}across the seam${padding(3 * PIECE_SIZE)}last`));
+  await add(
+    transcript()
+      .user('Go')
+      .command('x', `first${padding(PIECE_SIZE - 10)}across the seam${padding(3 * PIECE_SIZE)}last`),
+  );
   expect(await search('"across the seam"')).toHaveLength(1);
-  expect(await search('last first')).toMatchObject([{ snippet: expect.stringMatching(/^first\.+…\.+last$/) }]);
+  expect(await search('last first')).toMatchObject([
+    { snippet: expect.stringMatching(/^first\.+…\.+last$/) },
+  ]);
   expect(await search('first absent')).toEqual([]);
 });
 
@@ -96,7 +125,11 @@ test('the one prompt with a word comes before any number of newer replies and ou
   for (let count = 0; count < 120; count++) newest.command('x', `kestrel ${'.'.repeat(3000)}`);
   const ids = [];
   // Imported in neither order of their dates.
-  for (const saved of [newest.reply('kestrel'), transcript(1e9).user('A kestrel').reply('Yes.'), transcript(2e9).user('Middle').reply('kestrel')])
+  for (const saved of [
+    newest.reply('kestrel'),
+    transcript(1e9).user('A kestrel').reply('Yes.'),
+    transcript(2e9).user('Middle').reply('kestrel'),
+  ])
     ids.push(await add(saved));
   const hits = (await search('kestrel')).map(({ chatID, place }) => `${ids.indexOf(chatID)} ${place.kind}`);
   expect(hits).toEqual(['1 prompt', '0 reply', '2 reply', ...Array(120).fill('0 output')]);
@@ -114,7 +147,10 @@ test('a title is found as soon as it is changed, and is no second hit beside its
   const { log } = await rig.chats.get(id);
   await log.changeSummary({ title: 'Été rollout' });
   expect(await search('rollout ete')).toMatchObject([{ chatID: id, place: null }]);
-  expect([await search('rollout', { kind: 'prompt' }), await search('launch', { kind: 'title' })]).toEqual([[], []]);
+  expect([await search('rollout', { kind: 'prompt' }), await search('launch', { kind: 'title' })]).toEqual([
+    [],
+    [],
+  ]);
 });
 
 test('filters choose by kind and by chat', async () => {
@@ -192,8 +228,16 @@ test('an index from version 0.1 is erased, and answers say that they are incompl
   new Database(paths.index, [old]).close();
   expect(isOnDisk('leaked')).toBe(true);
 
-  const [reader, writer, gate] = [new SearchService(paths), new SearchService(paths), Promise.withResolvers()];
-  const held = { staleChats: async () => writer.staleChats(), index: (ids) => gate.promise.then(() => writer.index(ids)), tidy: async () => writer.tidy() };
+  const [reader, writer, gate] = [
+    new SearchService(paths),
+    new SearchService(paths),
+    Promise.withResolvers(),
+  ];
+  const held = {
+    staleChats: async () => writer.staleChats(),
+    index: (ids) => gate.promise.then(() => writer.index(ids)),
+    tidy: async () => writer.tidy(),
+  };
   const upgraded = new Search({
     indexPath: paths.index,
     useReader: (work) => work(across(reader)),

@@ -83,7 +83,10 @@ test('a match is located in the line where it begins', () => {
 });
 
 test('any text is found by itself, and marked where it is', () => {
-  const unit = fc.oneof(fc.string({ unit: 'grapheme', maxLength: 1 }), fc.constantFrom(...Array.from('ab *_`~[]()>#\\"')));
+  const unit = fc.oneof(
+    fc.string({ unit: 'grapheme', maxLength: 1 }),
+    fc.constantFrom(...Array.from('ab *_`~[]()>#\\"')),
+  );
   fc.assert(
     fc.property(fc.string({ unit, maxLength: 12 }), (typed) => {
       const parts = marked(typed, `ß\u0301 ${typed} ﬁ`);
@@ -96,11 +99,20 @@ test('any text is found by itself, and marked where it is', () => {
 
 test('the longest queries compile, and runs of marks take linear time', () => {
   const words = Array.from({ length: 70 }, (_, index) => index.toString(36)).join(' ');
-  const queries = ['ﷺ'.repeat(MAX_QUERY_LENGTH), `${'ﷺ'.repeat(60)} ${words}`, words, '*.', '"* * * x"', '"_ > x"'];
+  const queries = [
+    'ﷺ'.repeat(MAX_QUERY_LENGTH),
+    `${'ﷺ'.repeat(60)} ${words}`,
+    words,
+    '*.',
+    '"* * * x"',
+    '"_ > x"',
+  ];
   for (const typed of queries) {
     const { patterns } = parseQuery(typed);
     for (const unit of ['*', '* ', '_ ', ' ', '](', '_ > '])
-      expect(patterns.slice(0, 2).map((pattern) => countMatches(unit.repeat(300_000), pattern))).not.toContain(1);
+      expect(
+        patterns.slice(0, 2).map((pattern) => countMatches(unit.repeat(300_000), pattern)),
+      ).not.toContain(1);
     expect(marked(typed, typed)).not.toBe(null);
   }
 });
