@@ -93,8 +93,7 @@ test('Search and Find agree with a plain scan, in the order of the ranking', asy
       );
       const hits = await search(typed);
       expect(hits.map(({ place, chatID }) => `${place.kind} ${chatID}`)).toEqual(scanned);
-      for (const { snippet } of hits.slice(0, 5))
-        expect(hasEveryTerm(fold(snippet), query), snippet).toBe(true);
+      expect(hits.filter(({ snippet }) => !hasEveryTerm(fold(snippet), query))).toEqual([]);
 
       const [{ id }] = chats;
       const own = hits.filter(({ chatID }) => chatID === id);

@@ -91,7 +91,7 @@ test('any text is found by itself, and marked where it is', () => {
     fc.property(fc.string({ unit, maxLength: 12 }), (typed) => {
       const parts = marked(typed, `ß\u0301 ${typed} ﬁ`);
       expect(parts).not.toBe(null);
-      if (parseQuery(typed).terms.length > 0) expect(marked(typed, parts.join(' '))).not.toBe(null);
+      expect(marked(typed, parts.join(' '))).not.toBe(null);
     }),
     { seed: 15, numRuns: 2000 },
   );
