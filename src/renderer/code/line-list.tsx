@@ -95,7 +95,10 @@ export function LineList({ lines, isWhole, gutterCharacters = 0, children }: Pro
   // With the last groups measured, a jump to the end lands on the last line.
   const keepMounted = [
     ...(groupSize > 1 ? [groups - 2, groups - 1] : []),
-    ...(sought ? [Math.floor(sought.index / groupSize)] : []),
+    // A phrase that Find is at may end in the next group.
+    ...(sought
+      ? [0, 1].map((next) => Math.min(groups - 1, Math.floor(sought.index / groupSize) + next))
+      : []),
   ];
   return (
     <div key={groupSize}>

@@ -64,13 +64,15 @@ export function markSought(
     ...parts.map((part) => [part, Number(part.dataset.sought)] as const),
     card ? ([card, match.nth] as const) : ([row, nthInRow] as const),
   ];
+  // A phrase may go on past the line where it begins.
+  const inRow = rangesIn(row, (text) => matchRanges(text, pattern));
   for (const [scope, nth] of scopes) {
-    const ranges = rangesIn(scope, (text) => matchRanges(text, pattern));
+    const ranges = inRow.filter(({ startContainer }) => scope.contains(startContainer));
     const range = ranges[nth] ?? ranges.at(-1);
     if (!range) continue;
     CSS.highlights.set('current-match', Object.assign(new Highlight(range), { priority: 1 }));
     return range;
   }
   CSS.highlights.delete('current-match');
-  return card ?? row;
+  return parts[0] ?? card ?? row;
 }
