@@ -15,8 +15,8 @@ export const EVENTS_JSON =
 export const opensReply = (json: string): boolean =>
   /^\{"type":"messageStarted"[^{}]*"parentToolUseID":null/.test(json);
 
-export const compress = (text: string): Uint8Array => new Uint8Array(zstdCompressSync(text));
-export const decompress = (data: Uint8Array): string => zstdDecompressSync(data).toString();
+const compress = (text: string): Uint8Array => new Uint8Array(zstdCompressSync(text));
+const decompress = (data: Uint8Array): string => zstdDecompressSync(data).toString();
 
 export function withPacks(connection: DatabaseSync): DatabaseSync {
   connection.function('unpack', (data) => decompress(data as Uint8Array));
