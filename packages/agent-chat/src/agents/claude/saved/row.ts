@@ -57,6 +57,12 @@ export const Row = z.discriminatedUnion('type', [
     ...linked,
     attachment: optional(z.object({ type: z.literal('queued_command'), prompt: PromptContent, origin })),
   }),
+  z.object({
+    type: z.literal('queue-operation'),
+    operation: z.string(),
+    timestamp: optional(z.string()),
+    content: optional(PromptContent),
+  }),
   z.object({ type: z.literal('summary'), summary: z.string(), leafUuid: z.string() }),
   z.object({ type: z.literal('custom-title'), customTitle: z.string() }),
   z.object({ type: z.literal('ai-title'), aiTitle: z.string() }),

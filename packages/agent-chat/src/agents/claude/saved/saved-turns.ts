@@ -14,8 +14,11 @@ import type { ReplyBlock } from '../wire/api.ts';
 import type { RowOf } from './row.ts';
 import type { ReaderState, SavedReply, SavedSubagent, SavedTurn } from './state.ts';
 import { newSubagent } from './subagents.ts';
+import { textOfInput } from './user-words.ts';
 
 const MAIN = '';
+
+const isShellCommand = (input: readonly AgentInput[]): boolean => textOfInput(input).startsWith('!');
 
 /** Turns and messages from saved rows, which mark the end of neither. */
 export class SavedTurns {
@@ -39,8 +42,9 @@ export class SavedTurns {
   prompt(rowID: string, input: readonly AgentInput[], after: string): void {
     this.end();
     this.tools.forgetForeground();
-    if (after !== this.#state.lastTurnID && (after === '' || this.#host.hasTurn(after)))
-      this.emit({ type: 'rewound', toTurnID: after ? TurnID.parse(after) : null }, null);
+    // The CLI can link a shell command to a row long past. And no link is reason enough to hide a whole conversation.
+    if (after !== this.#state.lastTurnID && after !== '' && this.#host.hasTurn(after) && !isShellCommand(input))
+      this.emit({ type: 'rewound', toTurnID: TurnID.parse(after) }, null);
     this.#start(rowID, 'user');
     this.steer(rowID, input);
   }
@@ -51,6 +55,12 @@ export class SavedTurns {
     this.emit({ type: 'userMessage', id: MessageID.parse(rowID), input }, turn.id);
     turn.outcome = null;
     for (const notice of this.#state.earlyNotices.splice(0)) this.notice(notice);
+  }
+
+  /** Words that neither begin a turn nor keep one going. */
+  aside(id: string, input: readonly AgentInput[], turnID: string = this.#state.lastTurnID): void {
+    if (!this.#host.hasTurn(turnID)) return this.steer(id, input);
+    this.emit({ type: 'userMessage', id: MessageID.parse(id), input }, TurnID.parse(turnID));
   }
 
   open(rowID: string): SavedTurn {

@@ -5,13 +5,17 @@ import { SYNTHETIC_MODEL } from '../replies.ts';
 import { taskEnding } from '../tasks.ts';
 import type { TrackedCall } from '../tools/tool-calls.ts';
 import { compactSummaryIn } from '../compact-summary.ts';
+import { answerWordsOf, withoutReason } from './answer-words.ts';
 import { SUBAGENT_PREFIX } from './paths.ts';
+import { SavedQueue } from './queue.ts';
 import { InternalRow, Row, type LinkedRow, type RowOf } from './row.ts';
 import { SavedTurns } from './saved-turns.ts';
 import { freshState, type ReaderState, type SavedSubagent } from './state.ts';
 import { inlineSubagentOf, readSubagentFile } from './subagents.ts';
 import type { PromptContent } from './user-words.ts';
-import { type UserWords, userWordsOf } from './user-words.ts';
+import { allWordsOf, type UserWords, userWordsOf } from './user-words.ts';
+
+type Origin = RowOf<'user'>['origin'];
 
 const AgentResult = z.object({ agentId: z.string() });
 const REJECTED = /^The user doesn't want to (proceed|take this action)/;
@@ -24,6 +28,7 @@ export class SessionReader implements TranscriptReader {
   readonly #host: TranscriptHost;
   readonly #state: ReaderState;
   readonly #turns: SavedTurns;
+  readonly #queue: SavedQueue;
   /** A subagent's file that was opened by itself. */
   readonly #isSubagentAlone: boolean;
 
@@ -32,6 +37,7 @@ export class SessionReader implements TranscriptReader {
     this.#state = state ?? freshState();
     this.#isSubagentAlone = sessionID.startsWith(SUBAGENT_PREFIX);
     this.#turns = new SavedTurns(this.#state, host, sessionID);
+    this.#queue = new SavedQueue(this.#state, host, this.#turns);
   }
 
   get state(): ReaderState {
@@ -46,14 +52,20 @@ export class SessionReader implements TranscriptReader {
       isTitleChosen,
       isConversation,
       lastAt: at,
-      isUnfinished: turn !== null || this.#backgroundCalls.length > 0,
+      isUnfinished: turn !== null || this.#backgroundCalls.length > 0 || this.#queue.owesWords,
     };
   }
 
   line(json: unknown, subagent?: SavedSubagent): boolean {
     const row = (compiledRow ??= z.compile(Row)).safeParse(json).data;
+    if (row?.type === 'queue-operation') {
+      // Parley's own queue is in the chat already.
+      if (!subagent && (!this.#host.isOwn || this.#state.turn)) this.#queue.changed(row);
+      return true;
+    }
     if (row && !('uuid' in row)) return this.#title(row);
     const link = row ?? InternalRow.safeParse(json).data;
+    if (link?.uuid && !subagent) this.#state.lastRowID = link.uuid;
     if (!link?.uuid || this.#host.turnOfRow(link.uuid) !== undefined) return link !== undefined;
 
     const state = this.#state;
@@ -86,6 +98,7 @@ export class SessionReader implements TranscriptReader {
 
   pause(isOver: boolean): void {
     this.#readRunningSubagents();
+    if (isOver) this.#queue.close();
     if (isOver || this.#state.turn?.outcome) this.#turns.end();
     for (const call of isOver ? this.#backgroundCalls : []) {
       this.#turns.finishReply(call.id);
@@ -110,6 +123,7 @@ export class SessionReader implements TranscriptReader {
 
   /** The chat has this row already. A prompt's id is its turn's, so a rewind to that turn can still be followed. */
   #skip(rowID: string): void {
+    this.#queue.forget();
     this.#turns.end();
     if (this.#host.hasTurn(rowID)) this.#state.lastTurnID = rowID;
   }
@@ -128,17 +142,22 @@ export class SessionReader implements TranscriptReader {
     const turns = this.#turns;
     if (row.type === 'assistant') {
       this.#state.isConversation ||= row.message.model !== SYNTHETIC_MODEL;
+      this.#queue.beforeReply();
       turns.reply(row, undefined);
     } else if (row.type === 'user' && row.isCompactSummary) {
       const summary = compactSummaryIn(row.message.content);
       if (summary && this.#state.turn) turns.emit(summary, turns.open(row.uuid).id);
     } else if (row.type === 'user') {
-      if (this.#results(row) && this.#state.turn) this.#state.turn.lastAt = this.#state.at;
-      else if (!row.isMeta) this.#words(row.uuid, row.message.content, row.origin, after);
+      if (!this.#results(row)) return row.isMeta ? undefined : this.#content(row.uuid, row.message.content, row.origin, after);
+      if (this.#state.turn) this.#state.turn.lastAt = this.#state.at;
+      const typed = answerWordsOf(row);
+      if (typed.length === 0) return;
+      this.#queue.delivered(typed, false);
+      turns.steer(row.uuid, typed);
     } else if (row.type === 'attachment') {
-      if (row.attachment) this.#words(row.uuid, row.attachment.prompt, row.attachment.origin, null);
+      if (row.attachment) this.#content(row.uuid, row.attachment.prompt, row.attachment.origin, null);
     } else if (row.type === 'system' && row.subtype === 'local_command') {
-      this.#words(row.uuid, row.content ?? '', undefined, after);
+      this.#content(row.uuid, row.content ?? '', undefined, after);
     } else if (row.type === 'system' && row.subtype === 'compact_boundary') {
       const { trigger = 'auto', preTokens = null, postTokens = null } = row.compactMetadata ?? {};
       turns.finishReply('');
@@ -150,13 +169,22 @@ export class SessionReader implements TranscriptReader {
   }
 
   /** `after` is null for words that came in the middle of a turn. */
-  #words(
-    rowID: string,
-    content: PromptContent,
-    origin: { kind: string } | undefined,
-    after: string | null,
-  ): void {
-    const [words, turns, state] = [userWordsOf(content), this.#turns, this.#state];
+  #content(rowID: string, content: PromptContent, origin: Origin, after: string | null): void {
+    let place = after;
+    for (const [index, words] of allWordsOf(content).entries()) {
+      // A row begins one turn at most, which has the row's id.
+      const opensTurn = 'input' in words && place !== null;
+      this.#words(opensTurn || (index === 0 && words.type !== 'commandOutput') ? rowID : `${rowID}/${index}`, words, origin, place);
+      if (opensTurn) place = null;
+    }
+  }
+
+  #words(rowID: string, words: UserWords, origin: Origin, after: string | null): void {
+    const [turns, state] = [this.#turns, this.#state];
+    if ('input' in words) {
+      if (after === null && this.#queue.hasShown(words.input)) return;
+      this.#queue.delivered(words.input, after !== null);
+    }
     if (words.type === 'commandOutput') return turns.print(rowID, words.text);
     if (words.type === 'interruption' && state.turn)
       Object.assign(state.turn, { outcome: 'stopped', lastAt: state.at });
@@ -204,7 +232,7 @@ export class SessionReader implements TranscriptReader {
         call_ended: row.toolCallEnded,
         non_execution_kind: row.toolDenialKind ?? (isRejected ? 'rejected' : undefined),
       };
-      this.#turns.tools.result(call, block, { tool_use_result: row.toolUseResult, tool_result_meta: [meta] });
+      this.#turns.tools.result(call, withoutReason(block), { tool_use_result: row.toolUseResult, tool_result_meta: [meta] });
     }
     return blocks.length > 0;
   }
@@ -214,7 +242,9 @@ export class SessionReader implements TranscriptReader {
     if (!subagent) return;
     if (!known) Object.assign(subagent, { lastRowID: row.uuid, prompt: null });
     if (row.type === 'assistant') this.#turns.reply(row, subagent);
-    else if (row.type === 'user') this.#results(row);
+    if (row.type !== 'user' || !this.#results(row)) return;
+    const typed = answerWordsOf(row);
+    if (typed.length > 0) this.#turns.aside(row.uuid, typed, subagent.turnID);
   }
 
   #readRunningSubagents(): void {

@@ -7,6 +7,7 @@ import type {
   ToolCallID,
   TurnID,
 } from '../../../model/index.ts';
+import type { QueuedWords } from './queue.ts';
 import type { TrackedCall } from '../tools/tool-calls.ts';
 
 export interface SavedTurn {
@@ -57,6 +58,9 @@ export interface ReaderState {
   /** Background calls that were shown as stopped when the file went quiet. */
   givenUp: string[];
   earlyNotices: Notice[];
+  queue?: QueuedWords[];
+  /** The last row with an id, by which the rows that have none are known. */
+  lastRowID?: string;
 }
 
 export const freshState = (): ReaderState => ({

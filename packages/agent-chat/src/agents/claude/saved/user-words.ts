@@ -35,6 +35,7 @@ export type UserWords =
 
 const INJECTED_TAGS = 'system-reminder|ide_[a-z_]+|local-command-caveat|[a-z-]+-hook';
 const LEADING = new RegExp(String.raw`^\s*<(${INJECTED_TAGS})>[^]*?</\1>\s*`);
+const OUTPUT_AFTER_COMMAND = /(?<=<\/(?:bash-input|command-[a-z]+)>)\s*<(bash|local-command)-std(?:out|err)>/;
 const KEY_HINT = / ?\(ctrl\+o to [^)]*\)/g;
 const REMINDER = { start: '\n<system-reminder>', end: '</system-reminder>' };
 
@@ -54,31 +55,18 @@ function tagged(text: string, tag: string): string {
 
 const command = (text: string): UserWords => ({ type: 'command', input: [{ type: 'text', text }] });
 
-export function userWordsOf(content: PromptContent): UserWords {
-  const blocks = typeof content === 'string' ? [{ type: 'text' as const, text: content }] : content;
-  const parts = blocks.flatMap((block): AgentInput[] => {
-    if (block.type === 'image' || block.type === 'document') {
-      const { data, media_type: mimeType } = block.source;
-      return [{ type: 'attachment', data, mimeType, name: block.type === 'image' ? 'Image' : 'Document' }];
-    }
-    const text = block.type === 'text' ? withoutInjections(block.text) : '';
-    return text.trim() ? [{ type: 'text', text }] : [];
-  });
-  const text = parts.findLast((part) => part.type === 'text')?.text ?? '';
-  const [, tag = ''] = /^\s*<([a-z-]+)>/.exec(text) ?? [];
+function outputIn(text: string, source: string): UserWords {
+  const printed = [tagged(text, `${source}-stdout`), tagged(text, `${source}-stderr`)].filter(Boolean);
+  return { type: 'commandOutput', text: withoutEscapes(printed.join('\n')).replace(KEY_HINT, '') };
+}
 
-  if (parts.length === 0) return { type: 'injected' };
-  if (/^\[Request interrupted by user[^\]]*\]$/.test(text)) return { type: 'interruption' };
-  if (tag === 'bash-input') return command(`!${tagged(text, tag)}`);
-  if (tag.startsWith('command-') && tagged(text, 'command-name'))
-    return command(
-      `${tagged(text, 'command-name').replace(/^\/?/, '/')} ${tagged(text, 'command-args')}`.trim(),
-    );
+/** None for a text that is no more than what the user typed. */
+function markedWordsIn(text: string): UserWords[] {
+  if (/^\[Request interrupted by user[^\]]*\]$/.test(text)) return [{ type: 'interruption' }];
+  const [, tag = ''] = /^\s*<([a-z-]+)>/.exec(text) ?? [];
+  if (!tag || !text.includes(`</${tag}>`)) return [];
   const [, source] = /^(bash|local-command)-std(?:out|err)$/.exec(tag) ?? [];
-  if (source) {
-    const printed = [tagged(text, `${source}-stdout`), tagged(text, `${source}-stderr`)].filter(Boolean);
-    return { type: 'commandOutput', text: withoutEscapes(printed.join('\n')).replace(KEY_HINT, '') };
-  }
+  if (source) return [outputIn(text, source)];
   if (tag === 'task-notification') {
     const [taskID = '', toolUseID = '', status = '', summary = ''] = [
       'task-id',
@@ -86,11 +74,50 @@ export function userWordsOf(content: PromptContent): UserWords {
       'status',
       'summary',
     ].map((name) => tagged(text, name));
-    return { type: 'taskEnded', taskID, toolUseID, status, summary };
+    return [{ type: 'taskEnded', taskID, toolUseID, status, summary }];
   }
-  // Attachments come first in a prompt, as they do from the composer.
-  return {
-    type: 'prompt',
-    input: parts.toSorted((a, b) => Number(a.type === 'text') - Number(b.type === 'text')),
-  };
+  if (tag === 'user-memory-input') return [command(`# ${tagged(text, tag)}`)];
+
+  // A command can share its row with its output.
+  const { index = text.length, 1: printer } = OUTPUT_AFTER_COMMAND.exec(text) ?? {};
+  const [typed, output] = [text.slice(0, index), printer ? [outputIn(text.slice(index), printer)] : []];
+  if (tag === 'bash-input') return [command(`!${tagged(typed, tag)}`), ...output];
+  const name = tag.startsWith('command-') && tagged(typed, 'command-name');
+  return name ? [command(`${name.replace(/^\/?/, '/')} ${tagged(typed, 'command-args')}`.trim()), ...output] : [];
 }
+
+/** One row can hold several things, such as a command, its output and a prompt. */
+export function allWordsOf(content: PromptContent): UserWords[] {
+  const blocks = typeof content === 'string' ? [{ type: 'text' as const, text: content }] : content;
+  const words: UserWords[] = [];
+  let parts: AgentInput[] = [];
+  function endPrompt(): void {
+    // Attachments come first in a prompt, as they do from the composer.
+    const input = parts.toSorted((a, b) => Number(a.type === 'text') - Number(b.type === 'text'));
+    if (input.length > 0) words.push({ type: 'prompt', input });
+    parts = [];
+  }
+  for (const block of blocks) {
+    if (block.type === 'image' || block.type === 'document') {
+      const { data, media_type: mimeType } = block.source;
+      parts.push({ type: 'attachment', data, mimeType, name: block.type === 'image' ? 'Image' : 'Document' });
+    }
+    const text = block.type === 'text' ? withoutInjections(block.text) : '';
+    if (!text.trim()) continue;
+    const marked = markedWordsIn(text);
+    if (marked.length === 0) parts.push({ type: 'text', text });
+    else endPrompt();
+    words.push(...marked);
+  }
+  endPrompt();
+  return words;
+}
+
+/** What a row is in the main: what the user typed in it, if anything. */
+export function userWordsOf(content: PromptContent): UserWords {
+  const words = allWordsOf(content);
+  return words.find((each) => 'input' in each) ?? words[0] ?? { type: 'injected' };
+}
+
+export const textOfInput = (input: readonly AgentInput[]): string =>
+  input.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
