@@ -10,6 +10,9 @@ export interface Exchanged {
 export const recordingPath = (kind: string, name: string): string =>
   `packages/agent-chat/src/agents/${kind === 'codex' ? 'codex/fixtures/' : `acp/fixtures/${kind}-`}${name}.jsonl`;
 
+export const historyPath = (kind: string): string =>
+  `packages/agent-chat/src/agents/${kind === 'codex' ? 'codex' : 'acp'}/saved/fixtures/${kind}.jsonl`;
+
 export const PROMPTS = ['Greet me', 'Run it', 'Run another', 'Edit it', 'Wait'];
 
 /** Launch options for a chat that has only the first turn of these events. */

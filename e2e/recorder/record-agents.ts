@@ -12,6 +12,7 @@ import { Scratch } from '../support/scratch.ts';
 import { ScriptedModel } from '../support/scripted-model.ts';
 import { say, think } from '../support/steps.ts';
 import { converse, type Exchanged, knowingFirstTurn, PROMPTS, recordingPath } from './conversation.ts';
+import { recordHistory } from './record-history.ts';
 
 /** The agents' own prose, which is theirs, and which no test reads. */
 const OMITTED_KEYS = new Set([
@@ -97,6 +98,7 @@ for (const agent of OTHER_AGENTS.filter(({ kind }) => wanted.length === 0 || wan
     model.script = ({ prompt, step }) => script[prompt]?.[step] ?? [say('Still here.')];
     const events = await record(agent, scratch, 'turns', PROMPTS);
     await record(agent, scratch, 'resume', ['Again'], knowingFirstTurn(events));
+    recordHistory(agent, scratch, events);
     agent.signOut(scratch);
     await record(agent, scratch, 'signed-out', ['A secret']);
   } finally {

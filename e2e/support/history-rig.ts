@@ -30,6 +30,7 @@ export const NO_CHECKPOINTS = { warmUp() {}, saw() {}, async beforePrompt() {}, 
 export class HistoryRig {
   root = mkdtempSync(join(tmpdir(), 'parley-history-'));
   config = join(this.root, 'config');
+  home = join(this.root, 'home');
   data = join(this.root, 'data');
   errors = [];
 
@@ -60,7 +61,7 @@ export class HistoryRig {
       chats: this.chats,
       journal,
       use: (work) => work(across(this.service)),
-      environmentOf: async () => ({ CLAUDE_CONFIG_DIR: this.config }),
+      environmentOf: async () => ({ CLAUDE_CONFIG_DIR: this.config, HOME: this.home }),
       shownChatID: () => null,
     }).on('failed', logError);
     return this;

@@ -1,4 +1,4 @@
-import type { AgentSessionID } from '@parley/agent-chat';
+import type { AgentSessionID, Notice } from '@parley/agent-chat';
 import {
   AgentError,
   isBusy,
@@ -124,10 +124,13 @@ export class ChatAgent {
   forgetSession(): void {
     const { log } = this.#dependencies;
     const stamp = { at: Date.now(), turnID: log.head.lastTurnID };
-    const text =
-      'The agent no longer has this conversation. It goes on in a fresh session, and does not know the messages above.';
+    const owesBrief = log.head.sessionInit?.mayNeedBrief;
+    const notice: Notice = owesBrief
+      ? { level: 'info', text: 'The agent cannot take up this conversation. It goes on in a fresh session, from a brief of the messages above.' }
+      : { level: 'warning', text: 'The agent no longer has this conversation. It goes on in a fresh session, and does not know the messages above.' };
     log.record({ ...stamp, type: 'sessionLost' });
-    log.record({ ...stamp, type: 'notice', notice: { level: 'warning', text } });
+    log.record({ ...stamp, type: 'notice', notice });
+    if (owesBrief) log.record({ ...stamp, turnID: null, type: 'configuration', configuration: { owesBrief } });
   }
 
   async #resumeOrStartAfresh(): Promise<AgentChatSession> {
@@ -196,7 +199,7 @@ export class ChatAgent {
         watch.saw(event);
         if (
           event.type === 'sessionInit' &&
-          event.info.agentSessionID !== log.head.sessionInit?.agentSessionID
+          (!event.isImported || event.info.agentSessionID !== log.head.sessionInit?.agentSessionID)
         )
           sessionNamed(event.info.agentSessionID);
         if (event.type === 'terminated') this.#readySession = null;

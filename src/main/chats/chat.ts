@@ -34,6 +34,7 @@ export interface ChatDependencies {
   agentMoved(chatID: SessionID, path: string): void;
   checkpointsOf(log: ChatLog): TurnCheckpoints;
   /** Whether the agent's own terminal UI has the chat's session. */
+  brief(id: SessionID): Promise<string>;
   isInTerminal(id: SessionID): boolean;
   isTrusted(folder: string): boolean;
   costLimitUSD(): number | null;
@@ -241,11 +242,14 @@ export class Chat {
         ? await this.#dependencies.leaveOutRefused(this.log.summary.id, input)
         : [];
       if (!this.agent.session) await this.agent.start();
+      const { owesBrief } = this.log.head.configuration;
+      if (owesBrief) note.unshift({ type: 'text', text: await this.#dependencies.brief(this.log.summary.id) });
       await this.checkpoints.beforePrompt();
       const session = this.agent.session ?? (await this.agent.start());
       // The user may have stopped it, or taken it back, meanwhile.
       if (this.#stopCount !== stopCount || !this.#isQueued(queuedID)) return;
       await session.send(...note, ...input);
+      if (owesBrief) this.#record({ type: 'configuration', configuration: { owesBrief: false } });
       this.#isLimitWaived = false;
       this.dequeue(queuedID);
     } finally {

@@ -30,6 +30,8 @@ export interface Batch {
   readonly leaf: { readonly id: string | null } | null;
   /** The agent's sessions that the chat's own process has used. */
   readonly sessionIDs: readonly string[];
+  /** Turns that were taken for the start of another branch, each with its real parent. */
+  readonly relinked?: Batch['newTurns'];
   readonly source?: SourceProgress;
   /** Null where unchanged. */
   readonly head: { readonly json: string; readonly isLive: boolean } | null;
@@ -38,7 +40,7 @@ export interface Batch {
 
 export type Rows = Pick<
   Batch,
-  'events' | 'newTurns' | 'bodies' | 'attachments' | 'leaf' | 'sessionIDs' | 'source'
+  'events' | 'newTurns' | 'bodies' | 'attachments' | 'leaf' | 'relinked' | 'sessionIDs' | 'source'
 >;
 
 export const isLive = (head: ChatHead): boolean =>

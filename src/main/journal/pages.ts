@@ -104,3 +104,14 @@ export function followBranch(database: Database, chat: number, leafID: string | 
     leafID,
   );
 }
+
+/** Gives turns other parents, and brings into sight what then leads to the last turn. */
+export function relink(database: Database, chat: number, turns: readonly { id: string; parentID: string | null }[]): void {
+  for (const { id, parentID } of turns)
+    database.run('UPDATE turns SET parent_id = ? WHERE chat = ? AND id = ?', parentID, chat, id);
+  const [last] = database.all<{ id: string }>(
+    'SELECT id FROM turns WHERE chat = ? AND NOT is_abandoned ORDER BY key DESC LIMIT 1',
+    chat,
+  );
+  if (last) followBranch(database, chat, last.id);
+}

@@ -23,7 +23,7 @@ import {
 } from './checkpoints.ts';
 import type { Database } from './database.ts';
 import { eraseChat, reclaimSpace } from './erasure.ts';
-import { END, followBranch, PAGE_SIZE, pageBefore, pageFrom } from './pages.ts';
+import { END, followBranch, PAGE_SIZE, pageBefore, pageFrom, relink } from './pages.ts';
 import { ChatReader } from './reader.ts';
 import { toReference } from './references.ts';
 import { readRefusedTurns, type RefusedTurns } from './refused-turns.ts';
@@ -109,6 +109,7 @@ export class JournalStore {
     bodies,
     attachments,
     leaf,
+    relinked = [],
     sessionIDs,
     source,
     head,
@@ -138,6 +139,7 @@ export class JournalStore {
       }
       for (const { toolCallID, text, path } of bodies)
         database.run('INSERT INTO bodies VALUES (?, ?, ?, ?)', key, toolCallID, text, path);
+      if (relinked.length > 0) relink(database, key, relinked);
       if (leaf) followBranch(database, key, leaf.id);
       for (const id of sessionIDs) claimSession(database, id, chatID, true);
       if (source) {

@@ -102,7 +102,7 @@ export class EventSink {
     if (overflow?.type !== 'file') return output;
     const { path, agentKind, format } = this.#file;
     const beside =
-      format === 'session' && agentOfKind(agentKind).savedTranscripts?.outputPath(path, overflow.path);
+      format === 'session' && agentOfKind(agentKind).savedTranscripts?.outputPath?.(path, overflow.path);
     const folder = beside && realPathOf(dirname(path));
     const file = beside && folder && join(folder, beside);
     // A link could lead to any file.

@@ -1,26 +1,29 @@
 import { randomUUID } from 'node:crypto';
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, type Stats, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { TranscriptHost, TranscriptReader, TranscriptSummary } from '@parley/agent-chat/agents';
+import { agentOfKind, type TranscriptHost, type TranscriptReader, type TranscriptSummary } from '@parley/agent-chat/agents';
 import type { ImportedEvents } from '../chats/chat-log.ts';
 import { titleOf } from '../chats/summary.ts';
 import { ExportReader } from '../export/jsonl.ts';
 import type { Database } from '../journal/database.ts';
+import { toRows } from '../journal/batch.ts';
 import { ChatReader } from '../journal/reader.ts';
 import { progressField } from '../journal/sources.ts';
+import { type Content, plainFile, sessionContent } from './content.ts';
 import { EventSink } from './event-sink.ts';
-import { digestOf, jsonLines, START, type Cursor } from './lines.ts';
+import { jsonLines, START, type Cursor } from './lines.ts';
+import { MissedWords } from './missed-words.ts';
 import { READERS } from './readers.ts';
 import type { TranscriptFile } from './recognize.ts';
 
 /** So much of a file is stored in one write, behind which a live chat's may have to wait. */
 const SLICE_BYTES = 1024 * 1024;
-/** A file is read on from its offset only if these bytes before it are as they were. */
-const ANCHOR_BYTES = 512;
 /** A last line that stays half written for this long is cut. */
 const CUT_AFTER_MS = 3000;
 /** Work that has written nothing for this long is taken to have ended. */
 const OVER_AFTER_MS = 10 * 60_000;
+
+const MAX_NOTE_BYTES = 4096;
 
 export interface ImportRequest extends TranscriptFile {
   readonly chatID: string | null;
@@ -35,6 +38,8 @@ export interface Slice extends ImportedEvents, TranscriptSummary {
   /** More than commands and what they printed. */
   readonly hasNewMessages: boolean;
   readonly hasMore: boolean;
+  /** It holds only what an earlier version missed. */
+  readonly isRepair?: boolean;
 }
 
 /** It is stored, so a new field must be optional. */
@@ -44,6 +49,7 @@ interface Progress {
   readonly title: string | null;
   readonly promptTitle: string | null;
   readonly reader: unknown;
+  readonly revision?: number | undefined;
 }
 
 const isCommand = (title: string): boolean => /^[/!]/.test(title);
@@ -51,6 +57,10 @@ const isCommand = (title: string): boolean => /^[/!]/.test(title);
 /** Reads a file on from where its chat has it, a slice at a time. */
 export class FileImport {
   readonly #request: ImportRequest;
+  readonly #content: Content;
+  readonly #revision: number | undefined;
+  /** Set if an earlier revision of the reader stored it. */
+  readonly #outdated: Progress | undefined;
   readonly #chat: ChatReader;
   readonly #sink: EventSink;
   readonly #reader: TranscriptReader;
@@ -60,17 +70,22 @@ export class FileImport {
 
   constructor(journal: Database, request: ImportRequest) {
     this.#request = request;
+    this.#content = sessionContent(request);
+    this.#revision = agentOfKind(request.agentKind).savedTranscripts?.revision;
     this.#chat = new ChatReader(journal, request.chatID);
     this.#sink = new EventSink(this.#chat, request);
     const stored = this.#chat.field(progressField(request.sessionID)) as Progress | undefined;
-    const cursor = stored && stored.anchor === this.#anchorAt(stored.cursor) ? stored.cursor : START;
+    const cursor = stored && stored.anchor === this.#content.anchorAt(stored.cursor.offset) ? stored.cursor : START;
     this.#progress = { title: stored?.title ?? null, promptTitle: stored?.promptTitle ?? null, cursor };
+    this.#outdated = request.format === 'session' && stored?.revision !== this.#revision ? stored : undefined;
     this.#reader = this.#openReader(stored?.reader ?? null);
+    if (cursor === START) this.#reader.restart?.();
   }
 
   next(): Slice {
-    const { path, sessionID, isOwn, format } = this.#request;
-    const { mtimeMs } = statSync(path);
+    if (this.#outdated) return this.#repair(this.#outdated);
+    const { sessionID, isOwn, format } = this.#request;
+    const mtimeMs = this.#content.changedAt;
     const { cursor, hasMore, awaitsLine } = this.#readLines(Date.now() - mtimeMs);
     if (!hasMore) {
       const lastSignAt = Math.min(mtimeMs, this.#reader.summary.lastAt || mtimeMs);
@@ -88,7 +103,8 @@ export class FileImport {
     this.#progress = { cursor, title, promptTitle };
     const json = JSON.stringify({
       ...this.#progress,
-      anchor: this.#anchorAt(cursor),
+      anchor: this.#content.anchorAt(cursor.offset),
+      revision: this.#revision,
       reader: state,
     } satisfies Progress);
     const imported = this.#sink.take();
@@ -110,11 +126,36 @@ export class FileImport {
     };
   }
 
+  /** Reads afresh all that the chat has had of the file. */
+  #repair(stored: Progress): Slice {
+    const { agentKind, sessionID, isOwn } = this.#request;
+    const missed = new MissedWords(this.#chat);
+    const reader = READERS.get(agentKind)?.sessionReader(this.#hostFor(missed), sessionID, null);
+    for (const { json, next } of jsonLines(this.#content)) {
+      if (next.offset > this.#progress.cursor.offset) break;
+      if (json !== undefined) reader?.line(json);
+    }
+    reader?.pause(true);
+    const { events, rows, relinked } = missed.compare(isOwn);
+    const json = JSON.stringify({ ...stored, revision: this.#revision } satisfies Progress);
+    return {
+      ...this.#reader.summary,
+      rows: { ...toRows(events), relinked, source: { sessionID, isOwn, json, rows } },
+      headEvents: [],
+      json: null,
+      title: null,
+      titleBefore: null,
+      hasNewMessages: false,
+      hasMore: true,
+      isRepair: true,
+    };
+  }
+
   #readLines(quietMs: number): { cursor: Cursor; hasMore: boolean; awaitsLine: boolean } {
     let { cursor } = this.#progress;
     let [hasMore, awaitsLine] = [false, false];
     const end = cursor.offset + SLICE_BYTES;
-    for (const { json, number, isCut, next } of jsonLines(this.#request.path, cursor)) {
+    for (const { json, number, isCut, isGarbled, next } of jsonLines(this.#content, cursor)) {
       // A chat is made only for a conversation, so the first slice goes on until it is one.
       hasMore =
         cursor.offset >= end && (this.#request.chatID !== null || this.#reader.summary.isConversation);
@@ -123,6 +164,8 @@ export class FileImport {
       if (json !== undefined) this.#reportDamage();
       if (json === undefined || !this.#reader.line(json))
         this.#damaged = { first: this.#damaged?.first ?? number, last: number };
+      if (isGarbled)
+        this.#warnOnce('garbled', `Line ${number} of the transcript is not valid UTF-8. From there on, what could not be read shows as “\ufffd”.`);
       cursor = next;
     }
     this.#reportDamage();
@@ -133,14 +176,18 @@ export class FileImport {
     if (!this.#damaged) return;
     const { first, last } = this.#damaged;
     this.#damaged = null;
-    // Noted as a row, so that reading the file again does not report it again.
-    const rowID = `damaged ${this.#request.sessionID} ${first}`;
-    if (this.#turnOfRow(rowID) !== undefined) return;
-    this.#rows.set(rowID, '');
     const text =
       first === last
         ? `Line ${first} of the transcript is cut or damaged, and was skipped.`
         : `Lines ${first} to ${last} of the transcript are cut or damaged, and were skipped.`;
+    this.#warnOnce('damaged', text, first);
+  }
+
+  /** It is noted as a row, so that reading the file again does not report it again. */
+  #warnOnce(problem: string, text: string, line = 0): void {
+    const rowID = `${problem} ${this.#request.sessionID} ${line}`;
+    if (this.#turnOfRow(rowID) !== undefined) return;
+    this.#rows.set(rowID, '');
     this.#reader.notice({ level: 'warning', text });
   }
 
@@ -148,41 +195,48 @@ export class FileImport {
     return this.#rows.get(id) ?? (this.#request.chatID ? this.#chat.turnOfRow(id) : undefined);
   }
 
-  #anchorAt({ offset }: Cursor): string {
-    return digestOf(this.#request.path, offset - ANCHOR_BYTES, offset);
-  }
-
   #openReader(state: unknown): TranscriptReader {
-    const { path, format, agentKind, sessionID, isOwn } = this.#request;
+    const { format, agentKind, sessionID } = this.#request;
     const saved = format === 'export' ? undefined : READERS.get(agentKind);
     if (!saved) return new ExportReader(this.#sink);
-    const { mtimeMs } = statSync(path);
-    if (format === 'stream')
+    if (format === 'stream' && saved.streamReader)
       return saved.streamReader(this.#sink, {
-        now: () => Math.round(mtimeMs),
+        now: () => Math.round(this.#content.changedAt),
         newID: randomUUID,
         sleep: async () => {},
       });
-    const beside = (name: string): string => join(dirname(path), name);
-    const host: TranscriptHost = {
-      path,
-      isOwn,
+    const host = this.#hostFor({
       emit: (event) => this.#sink.emit(event),
       hasTurn: (id) => this.#sink.hasTurn(id),
       turnOfRow: (id) => this.#turnOfRow(id),
       noteRow: (id, turnID) => this.#rows.set(id, turnID),
-      list: (folder) =>
-        statSync(beside(folder), { throwIfNoEntry: false })?.isDirectory() ? readdirSync(beside(folder)) : [],
+    });
+    return saved.sessionReader(host, sessionID, state);
+  }
+
+  #hostFor(chat: Pick<TranscriptHost, 'emit' | 'hasTurn' | 'turnOfRow' | 'noteRow'>): TranscriptHost {
+    const { path, isOwn } = this.#request;
+    const beside = (name: string): string => join(dirname(path), name);
+    const infoOf = (name: string): Stats | undefined => statSync(beside(name), { throwIfNoEntry: false });
+    return {
+      path,
+      isOwn,
+      isVerbatim: this.#content.isVerbatim,
+      emit: (event) => chat.emit(event),
+      hasTurn: (id) => chat.hasTurn(id),
+      turnOfRow: (id) => chat.turnOfRow(id),
+      noteRow: (id, turnID) => chat.noteRow(id, turnID),
+      list: (folder) => (infoOf(folder)?.isDirectory() ? readdirSync(beside(folder)) : []),
+      readNote: (name) => (infoOf(name)?.isFile() ? plainFile(beside(name)).read(0, MAX_NOTE_BYTES).toString() : undefined),
       read(name, from, take) {
         let offset = from;
-        if (!statSync(beside(name), { throwIfNoEntry: false })?.isFile()) return offset;
-        for (const { json, isCut, next } of jsonLines(beside(name), { offset, line: 0 })) {
+        if (!infoOf(name)?.isFile()) return offset;
+        for (const { json, isCut, next } of jsonLines(plainFile(beside(name)), { offset, line: 0 })) {
           if (!isCut) take(json);
           ({ offset } = next);
         }
         return offset;
       },
     };
-    return saved.sessionReader(host, sessionID, state);
   }
 }

@@ -1,5 +1,6 @@
 import { basename, dirname, isAbsolute } from 'node:path';
 import type { SessionID } from '@parley/agent-chat';
+import { agentOfKind } from '@parley/agent-chat/agents';
 import type { Chat } from '../chats/chat.ts';
 import type { Chats } from '../chats/chats.ts';
 import { isLive } from '../journal/batch.ts';
@@ -51,12 +52,16 @@ export class Importer {
     if (source && !chat && !isWanted) return { type: 'skipped' };
     const hasAgent = (): boolean => Boolean(chat && !chat.agent.isAbsent && !isBeforeStart);
     if (chat && source.isOwn && hasAgent() && isLive(chat.log.head)) return { type: 'inUse' };
+    // The chat has all that its own agent did.
+    if (chat && source.isOwn && !agentOfKind(file.agentKind).savedTranscripts?.ownSessions)
+      return { type: hasAgent() ? 'inUse' : 'skipped' };
 
     const isOwn = Boolean(chat && source.isOwn);
     const slice = await this.#use((service) =>
       service.read({ ...file, chatID: chat?.log.summary.id ?? null, isOwn, isOver }),
     );
     if (!chat) return this.#begin(file, slice, isWanted);
+    if (slice.isRepair) return this.#store(chat, slice, isOwn);
 
     const { sessionInit } = chat.log.head;
     const isForked =
@@ -90,6 +95,7 @@ export class Importer {
       agentKind: file.agentKind,
       title,
       updatedAt: slice.lastAt,
+      isArchived: !isWanted && Boolean(slice.isArchived),
     });
     this.sessions.set(file.sessionID, { chatID, isOwn: false });
     return this.#store(await this.#chats.get(chatID), slice, false);

@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import type { AgentInput, TurnID } from '@parley/agent-chat';
+import type { AgentInput, AgentKind, TurnID } from '@parley/agent-chat';
 import type { ChangedFile } from '../../preload/changes.ts';
 import type { ChatSummary, ExportFormat } from '../../preload/contract.ts';
 import { knownEdits } from '../changes/known-edits.ts';
@@ -12,7 +12,8 @@ import type { Database } from '../journal/database.ts';
 import { ChatReader } from '../journal/reader.ts';
 import { FileImport, type ImportRequest, type Slice } from './file-import.ts';
 import { copyUncompacted, type Cut, findForkPoint, type SessionFile } from './fork-source.ts';
-import { recognize, type TranscriptFile } from './recognize.ts';
+import { recognize, type TranscriptFile, whyNoTranscript } from './recognize.ts';
+import { sessionsIn, type StoredSession } from './session-database.ts';
 
 /** The library's work on files, which is slow and synchronous, and so has a thread of its own. */
 export class LibraryService {
@@ -26,6 +27,14 @@ export class LibraryService {
 
   recognize(path: string): TranscriptFile | null {
     return recognize(path);
+  }
+
+  whyNoTranscript(path: string): string {
+    return whyNoTranscript(path);
+  }
+
+  sessionsIn(kind: AgentKind, path: string): StoredSession[] {
+    return sessionsIn(kind, path);
   }
 
   read(request: ImportRequest): Slice {

@@ -3,7 +3,7 @@ import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { ChatHead, SessionInitInfo } from '@parley/agent-chat';
 import type { SessionID } from '@parley/agent-chat';
 import { toAssistantError } from '@parley/agent-chat';
@@ -13,13 +13,15 @@ import type { Environment } from '../agents/environment.ts';
 import type { AgentRun } from '../agents/launcher.ts';
 import type { ChatLog } from '../chats/chat-log.ts';
 import type { Chats } from '../chats/chats.ts';
-import { describeFile, type ListedFile } from '../files/describe-file.ts';
+import { describeFile, type ListedFile, stampOfDatabase } from '../files/describe-file.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Use } from '../workers/on-demand-worker.ts';
 import { WorkQueue } from '../workers/work-queue.ts';
 import type { Cut, SessionFile } from './fork-source.ts';
 import { Importer, type ImportOptions } from './importer.ts';
 import type { LibraryService } from './library-service.ts';
+import type { TranscriptFile } from './recognize.ts';
+import type { StoredSession } from './session-database.ts';
 import { TranscriptFolder } from './transcript-folder.ts';
 
 /** An agent writes a row in several pieces, and several rows together. */
@@ -28,6 +30,8 @@ const SETTLE_MS = 150;
 const POLL_MS = 5000;
 /** Following a few files is not worth a progress bar. */
 const MIN_SHOWN_FILES = 5;
+
+type SessionFilter = (sessionID: string | null) => boolean;
 
 export interface LibraryDependencies {
   readonly chats: Chats;
@@ -38,6 +42,8 @@ export interface LibraryDependencies {
 }
 
 interface Waiting extends ListedFile {
+  /** Its path, and which session it is where a file holds many. */
+  readonly key: string;
   readonly agent: AgentDefinition;
   /** Null until it has been read, for a file whose name does not tell. */
   sessionID: string | null;
@@ -55,6 +61,9 @@ export class Library extends EventEmitter<{
   /** Newest first. */
   #waiting: Waiting[] = [];
   readonly #unfinished = new Map<string, Waiting>();
+  /** Of the files whose names do not tell. Empty for one that is not listed. */
+  readonly #sessionIDs = new Map<string, string>();
+  readonly #databases = new Map<string, { stamp: string; sessions: StoredSession[] }>();
   readonly #touched = new Map<string | null, AgentDefinition>();
   #opening: Promise<{ importer: Importer; stamps: Map<string, string> }> | null = null;
   readonly #work = new WorkQueue();
@@ -81,6 +90,8 @@ export class Library extends EventEmitter<{
   /** Notes that Parley's own process is about to write a session, or has begun to. */
   async claim(sessionID: string, chatID: SessionID): Promise<void> {
     const { sessions } = (await this.#open()).importer;
+    const known = sessions.get(sessionID);
+    if (known?.chatID === chatID && known.isOwn) return;
     sessions.set(sessionID, { chatID, isOwn: true });
     await this.#dependencies.journal.claimSession(sessionID, chatID);
   }
@@ -92,7 +103,7 @@ export class Library extends EventEmitter<{
 
   /** The session that an agent's process is in now, if the agent tells. */
   async sessionOfProcess(agent: AgentDefinition, pid: number): Promise<string | undefined> {
-    const [note, folder] = [agent.savedTranscripts?.processNote, this.#folders.get(agent)];
+    const [note, folder] = [agent.savedTranscripts?.ownSessions?.processNote, this.#folders.get(agent)];
     if (!note || !folder) return undefined;
     return readFile(join(folder.root, note.path(pid)), 'utf8')
       .then((text) => note.sessionIn(JSON.parse(text)))
@@ -101,6 +112,7 @@ export class Library extends EventEmitter<{
 
   /** Whether the agent has deleted a session. Only a folder that can be read tells. */
   async hasLost(agent: AgentDefinition, info: SessionInitInfo): Promise<boolean> {
+    if (!agent.savedTranscripts?.ownSessions) return false;
     const canTell = info.forkFrom?.startsWith('/') || existsSync(this.#folders.get(agent)?.root ?? '');
     return canTell && !(await this.#fileOf(agent, info));
   }
@@ -143,11 +155,14 @@ export class Library extends EventEmitter<{
   async catchUp(chatID: SessionID, options: ImportOptions, others: Iterable<string> = []): Promise<boolean> {
     const { sessions } = (await this.#open()).importer;
     const own = new Set(others);
-    for (const [id, source] of sessions) if (source.chatID === chatID) own.add(id);
+    const kind = this.#dependencies.chats.summary(chatID)?.agentKind;
+    const agents = AGENTS.filter(({ profile }) => profile.kind === kind);
+    const readsOwn = agents[0]?.savedTranscripts?.ownSessions !== undefined;
+    for (const [id, source] of sessions) if (source.chatID === chatID && (readsOwn || !source.isOwn)) own.add(id);
     if (own.size === 0) return false;
     const isOwn = ({ sessionID }: Waiting): boolean => own.has(sessionID ?? '');
     return this.#work.run(async () => {
-      await this.#list((sessionID) => own.has(sessionID ?? ''));
+      await this.#list(agents, (sessionID) => own.has(sessionID ?? ''));
       this.#enqueue([...this.#unfinished.values()].filter(isOwn));
       for (let file; (file = this.#waiting.findLast(isOwn));) await this.#readSlice(file, options);
       return [...this.#unfinished.values()].some(isOwn);
@@ -158,16 +173,12 @@ export class Library extends EventEmitter<{
   async openFile(path: string): Promise<SessionID> {
     const { importer } = await this.#open();
     const name = basename(path);
-    const file = await this.#dependencies.use((service) => service.recognize(path));
-    if (!file)
-      throw new Error(
-        `${name} is not a transcript: Parley opens an agent’s saved sessions and stream-json, and its own exports, in UTF-8.`,
-      );
+    const file = await this.#recognize(path);
     const { original } = file;
     if (original && this.#dependencies.chats.summary(original.id)?.updatedAt === original.updatedAt)
       return original.id;
     const known = (): Promise<SessionID | undefined> => this.chatOfSession(file.sessionID);
-    const isFollowed = [...this.#folders.values()].some(({ root }) => dirname(dirname(path)) === root);
+    const isFollowed = [...this.#folders.values()].some((folder) => folder.has(path));
     const options = { isWanted: true, isOver: !isFollowed };
     for (let hasMore = file.format === 'session' || !(await known()); hasMore;) {
       const outcome = await this.#work.run(() => importer.readSlice(file, options));
@@ -185,6 +196,16 @@ export class Library extends EventEmitter<{
     await this.#work.settled;
   }
 
+  async #recognize(path: string): Promise<TranscriptFile> {
+    const { use } = this.#dependencies;
+    const file = await use((service) => service.recognize(path)).catch((error: unknown) => {
+      throw new Error(`${basename(path)} cannot be opened. ${toAssistantError(error).message}`, { cause: error });
+    });
+    if (!file) throw new Error(await use((service) => service.whyNoTranscript(path)));
+    const agent = agentOfKind(file.agentKind);
+    return { ...file, root: agent.savedTranscripts && (await this.#rootOf(agent, agent.savedTranscripts)) };
+  }
+
   #open(): Promise<{ importer: Importer; stamps: Map<string, string> }> {
     const { journal, chats, use } = this.#dependencies;
     return (this.#opening ??= journal
@@ -192,28 +213,23 @@ export class Library extends EventEmitter<{
       .then(({ sessions, stamps }) => ({ importer: new Importer(chats, sessions, use), stamps })));
   }
 
-  async #list(isWanted: (sessionID: string | null) => boolean = () => true): Promise<void> {
-    for (const agent of this.#state === 'closed' ? [] : AGENTS) {
+  async #list(agents: readonly AgentDefinition[] = AGENTS, isWanted?: SessionFilter): Promise<void> {
+    for (const agent of this.#state === 'closed' ? [] : agents) {
       const saved = agent.savedTranscripts;
-      if (!saved) continue;
-      const paths = await this.#transcriptsOf(agent, saved);
-      await this.#note(
-        agent,
-        paths.filter((path) => isWanted(saved.sessionOfFile(basename(path)))),
-      );
+      if (saved) await this.#note(agent, await this.#transcriptsOf(agent, saved), isWanted);
     }
   }
 
+  async #rootOf(agent: AgentDefinition, saved: SavedTranscripts): Promise<string> {
+    return resolve(saved.folder(await this.#dependencies.environmentOf(agent), homedir()));
+  }
+
   async #transcriptsOf(agent: AgentDefinition, saved: SavedTranscripts): Promise<string[]> {
-    const root = resolve(saved.folder(await this.#dependencies.environmentOf(agent), homedir()));
+    const root = await this.#rootOf(agent, saved);
     let folder = this.#folders.get(agent);
     if (folder?.root !== root) {
       folder?.close();
-      folder = new TranscriptFolder(
-        root,
-        (name) => saved.isTranscript(name),
-        (path) => this.#touch(path, agent),
-      );
+      folder = new TranscriptFolder(root, saved, (path) => this.#touch(path, agent));
       this.#folders.set(agent, folder);
     }
     return folder.list();
@@ -224,11 +240,11 @@ export class Library extends EventEmitter<{
     { agentSessionID, forkFrom }: SessionInitInfo,
   ): Promise<SessionFile | undefined> {
     const saved = agent.savedTranscripts;
-    if (!saved) return undefined;
+    if (!saved?.ownSessions) return undefined;
     const path = forkFrom?.startsWith('/')
       ? forkFrom
       : (await this.#transcriptsOf(agent, saved)).find(
-          (each) => saved.sessionOfFile(basename(each)) === agentSessionID,
+          (each) => saved.ownSessions?.sessionOfFile(basename(each)) === agentSessionID,
         );
     return path && existsSync(path) ? { agentKind: agent.profile.kind, path } : undefined;
   }
@@ -246,24 +262,45 @@ export class Library extends EventEmitter<{
     }, SETTLE_MS).unref();
   }
 
-  async #note(agent: AgentDefinition, paths: readonly string[]): Promise<void> {
-    const [{ stamps }, ...files] = await Promise.all([this.#open(), ...paths.map(describeFile)]);
-    this.#enqueue(
-      files.flatMap((file) => {
-        if (!file || stamps.get(file.path) === file.stamp) return [];
-        return {
-          ...file,
-          agent,
-          sessionID: agent.savedTranscripts?.sessionOfFile(basename(file.path)) ?? null,
-          isBegun: false,
-        };
-      }),
-    );
+  async #note(agent: AgentDefinition, paths: readonly string[], isWanted: SessionFilter = () => true): Promise<void> {
+    const [{ stamps }, ...found] = await Promise.all([
+      this.#open(),
+      ...paths.map((path) =>
+        agent.savedTranscripts?.database ? this.#inDatabase(agent, path) : this.#inFile(agent, path, isWanted),
+      ),
+    ]);
+    this.#enqueue(found.flat().filter(({ key, stamp, sessionID }) => isWanted(sessionID) && stamps.get(key) !== stamp));
+  }
+
+  async #inFile(agent: AgentDefinition, path: string, isWanted: SessionFilter): Promise<Waiting[]> {
+    const { ownSessions, revision } = agent.savedTranscripts ?? {};
+    const sessionID = ownSessions?.sessionOfFile(basename(path)) ?? this.#sessionIDs.get(path) ?? null;
+    const file = isWanted(sessionID) && (await describeFile(path));
+    if (!file) return [];
+    const stamp = revision ? `${file.stamp}/${revision}` : file.stamp;
+    return [{ ...file, stamp, key: path, agent, sessionID, isBegun: false }];
+  }
+
+  async #inDatabase(agent: AgentDefinition, path: string): Promise<Waiting[]> {
+    const { stamp } = stampOfDatabase(path);
+    let known = this.#databases.get(path);
+    if (known?.stamp !== stamp) {
+      const sessions = await this.#dependencies
+        .use(async (service) => (stamp ? service.sessionsIn(agent.profile.kind, path) : []))
+        .catch((error: unknown) => this.#report(path, error));
+      this.#databases.set(path, (known = { stamp, sessions: sessions ?? [] }));
+    }
+    return known.sessions.map(({ id, ...session }) => ({ ...session, path, key: `${path}#${id}`, agent, sessionID: id, isBegun: false }));
+  }
+
+  #report(path: string, error: unknown): undefined {
+    if (existsSync(path))
+      this.emit('failed', new Error(`${path} could not be imported. ${toAssistantError(error).message}`));
   }
 
   #enqueue(files: readonly Waiting[]): void {
-    const byPath = new Map([...this.#waiting, ...files].map((file) => [file.path, file]));
-    this.#waiting = [...byPath.values()].sort((a, b) => b.changedAt - a.changedAt);
+    const byKey = new Map([...this.#waiting, ...files].map((file) => [file.key, file]));
+    this.#waiting = [...byKey.values()].sort((a, b) => b.changedAt - a.changedAt);
   }
 
   async #drain(): Promise<void> {
@@ -298,19 +335,22 @@ export class Library extends EventEmitter<{
     void this.#drain();
   }
 
+  async #sessionIn(path: string): Promise<string> {
+    const file = await this.#dependencies.use((service) => service.recognize(path));
+    const sessionID = file && !file.isUnlisted ? file.sessionID : '';
+    if (file) this.#sessionIDs.set(path, sessionID);
+    return sessionID;
+  }
+
   /** Never rejects. A file that fails is reported, and tried again when it is next listed. */
   async #readSlice(file: Waiting, options: ImportOptions): Promise<void> {
     const { importer, stamps } = await this.#open();
-    const { path, stamp, agent } = file;
+    const { key, path, stamp, agent } = file;
     try {
-      file.sessionID ??=
-        (await this.#dependencies.use((service) => service.recognize(path)))?.sessionID ?? '';
-      const { sessionID } = file;
+      const sessionID = (file.sessionID ??= await this.#sessionIn(path));
+      const place = { path, root: this.#folders.get(agent)?.root, isInDatabase: key !== path };
       const outcome = sessionID
-        ? await importer.readSlice(
-            { path, sessionID, format: 'session', agentKind: agent.profile.kind },
-            options,
-          )
+        ? await importer.readSlice({ ...place, sessionID, format: 'session', agentKind: agent.profile.kind }, options)
         : ({ type: 'skipped' } as const);
       file.isBegun = true;
       if (outcome.type === 'read' && outcome.hasMore) return;
@@ -319,16 +359,15 @@ export class Library extends EventEmitter<{
         outcome.type === 'read'
           ? outcome.isUnfinished
           : outcome.type === 'inUse' && !importer.sessions.has(sessionID);
-      this.#unfinished.delete(path);
-      if (isPolled) this.#unfinished.set(path, file);
+      this.#unfinished.delete(key);
+      if (isPolled) this.#unfinished.set(key, file);
       else if (outcome.type !== 'inUse') {
-        await this.#dependencies.journal.stampFile(path, stamp);
-        stamps.set(path, stamp);
+        await this.#dependencies.journal.stampFile(key, stamp);
+        stamps.set(key, stamp);
       }
     } catch (error) {
-      this.#unfinished.delete(path);
-      if (existsSync(path))
-        this.emit('failed', new Error(`${path} could not be imported. ${toAssistantError(error).message}`));
+      this.#unfinished.delete(key);
+      this.#report(path, error);
     }
     this.#waiting = this.#waiting.filter((other) => other !== file);
     this.#doneCount++;

@@ -88,7 +88,7 @@ export class AppWindow extends EventEmitter<{
   async pickTranscripts(): Promise<string[]> {
     if (!this.#window) return [];
     const { filePaths } = await dialog.showOpenDialog(this.#window, {
-      filters: [{ name: 'Transcripts', extensions: ['jsonl'] }],
+      filters: [{ name: 'Transcripts', extensions: ['jsonl', 'json', 'zst'] }],
       properties: ['openFile', 'multiSelections', 'showHiddenFiles'],
     });
     return filePaths;

@@ -32,7 +32,7 @@ export class ForkPoints {
     const turn = await this.#journal.turnPoint(chat.id, turnID);
     const { profile, savedTranscripts } = agentOfKind(chat.agentKind);
     if (!profile.capabilities.includes('rewind')) return null;
-    const fork = savedTranscripts
+    const fork = savedTranscripts?.ownSessions
       ? await this.#afterSavedTurn(chat, turn)
       : turn.info && forkOf(turn.info, agentTurnIDOf(turn));
     return fork ?? (turn.nextID && this.before(chat, await this.#journal.turnPoint(chat.id, turn.nextID)));

@@ -46,7 +46,7 @@ export class Terminals {
     const session = chat.log.head.sessionInit;
     if (!agent.launchTerminal) throw new Error(`${name} has no terminal UI that Parley knows of.`);
     // Only an agent's transcripts would tell which session its UI had begun.
-    if (!agent.savedTranscripts && (!session || session.forkFrom))
+    if (!agent.savedTranscripts?.ownSessions && (!session || session.forkFrom))
       throw new Error(`${name} can open this chat as a terminal once you have sent it a message.`);
     if (!mayEndWork && (await chat.agent.holdsWork())) return false;
     await screens.open(
@@ -61,7 +61,7 @@ export class Terminals {
         if (sessionInit && (await library.hasLost(agent, sessionInit))) chat.agent.forgetSession();
         const launch = await launcher.terminalUI(summary, chat.log.head, command);
         this.#visited.set(chatID, new Set());
-        if (!agent.savedTranscripts)
+        if (!agent.savedTranscripts?.ownSessions)
           chat.log.record({
             type: 'configuration',
             configuration: { isBehind: true },

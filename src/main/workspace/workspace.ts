@@ -120,6 +120,7 @@ export class Workspace {
       },
       sessionNamed: (sessionID, chatID) => void this.library.claim(sessionID, chatID).catch(logError),
       leaveOutRefused: (id, next) => this.branching.leaveOutRefused(id, next),
+      brief: (id) => this.brief(id, null),
       agentExited: () => this.library.scan(),
       isInTerminal,
       isTrusted,

@@ -28,6 +28,8 @@ export const AgentConfiguration = z
     cannotResume: z.boolean().optional(),
     /** The session has gone on in the agent's terminal UI, and the chat has yet to get those turns. */
     isBehind: z.boolean().optional(),
+    /** The agent could not take up an imported session, so the next prompt goes with a brief. */
+    owesBrief: z.boolean().optional(),
     /** They take the place of those in the agent's profile. */
     permissionModes: z.array(PermissionMode).readonly().optional(),
   })

@@ -15,6 +15,8 @@ export const SessionInitInfo = z
     forkAt: z.string().optional(),
     /** The agent can copy the whole session as it is at that moment, though not up to an earlier turn. */
     canCopy: z.boolean().optional(),
+    /** It was imported, and the agent may be unable to take it up. A brief then stands in for it. */
+    mayNeedBrief: z.boolean().optional(),
     /** The agent's own id for this turn. Unlike its `agentMessageID`, it is known of a turn that never ended. */
     agentTurnID: z.string().optional(),
   })

@@ -1,6 +1,7 @@
 import type { AgentDefinition } from '../agent-definition.ts';
 import { forkBefore } from './fork-point.ts';
 import { PROFILE } from './profile.ts';
+import { savedTranscripts } from './saved/index.ts';
 
 export const codex: AgentDefinition = {
   profile: PROFILE,
@@ -16,6 +17,7 @@ export const codex: AgentDefinition = {
     return /not logged in/i.test(stdout + stderr) ? false : null;
   },
   signInArguments: ['login'],
+  savedTranscripts,
   forkBefore,
   launch: () => ({ args: ['app-server'], env: {} }),
   // A daemon would keep the thread after the terminal has ended.

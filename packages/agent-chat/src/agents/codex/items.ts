@@ -1,7 +1,7 @@
 import type { BackgroundTask, JSONValue } from '../../model/index.ts';
 import type { Output } from '../common/output.ts';
 import type { TurnWriter, WrittenCall } from '../common/turn-writer.ts';
-import { failureOfItem, outputOfItem, requestsOf, scriptOf, textOfMessage, type ToolItem } from './tools.ts';
+import { failureOfItem, isTool, outputOfItem, requestsOf, scriptOf, textOfMessage, type ToolItem } from './tools.ts';
 import type { AnyItem } from './wire/items.ts';
 
 interface Running {
@@ -148,16 +148,3 @@ export class Items {
     if (running.isBackground) this.#onTasksChanged();
   }
 }
-
-const TOOL_TYPES = new Set<AnyItem['type']>([
-  'commandExecution',
-  'fileChange',
-  'mcpToolCall',
-  'collabAgentToolCall',
-  'webSearch',
-  'imageView',
-  'imageGeneration',
-  'sleep',
-  'other',
-]);
-const isTool = (item: AnyItem): item is ToolItem => TOOL_TYPES.has(item.type);

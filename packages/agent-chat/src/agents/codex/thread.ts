@@ -7,6 +7,10 @@ import type { CallParams, CallResult } from './wire/calls.ts';
 export type SavedTurn = CallResult<'thread/turns/list'>['data'][number];
 type Opening = Omit<CallParams<'thread/resume'>, 'threadId' | 'excludeTurns'>;
 
+const MISSING = /no rollout found|not found|invalid (thread|session) id/i;
+/** Codex forks neither an archived thread nor one in its first format. */
+const CANNOT_FORK = /is archived|failed to read session metadata/;
+
 /** Starts, resumes or forks the chat's thread. */
 export async function openThread(
   channel: Channel,
@@ -21,9 +25,8 @@ export async function openThread(
     return await (forkFrom ? fork(channel, reopening, forkAt) : channel.call('thread/resume', reopening));
   } catch (error) {
     const { kind, message } = toAssistantError(error);
-    throw kind !== 'configuration' && /no rollout found|not found|invalid (thread|session) id/i.test(message)
-      ? new AgentError({ kind: 'sessionMissing', message })
-      : error;
+    const isMissing = MISSING.test(message) || (forkFrom !== null && CANNOT_FORK.test(message));
+    throw kind !== 'configuration' && isMissing ? new AgentError({ kind: 'sessionMissing', message }) : error;
   }
 }
 

@@ -22,6 +22,19 @@ export type ToolItem = Extract<
   }
 >;
 
+const TOOL_TYPES = new Set<AnyItem['type']>([
+  'commandExecution',
+  'fileChange',
+  'mcpToolCall',
+  'collabAgentToolCall',
+  'webSearch',
+  'imageView',
+  'imageGeneration',
+  'sleep',
+  'other',
+]);
+export const isTool = (item: AnyItem): item is ToolItem => TOOL_TYPES.has(item.type);
+
 const SHELL_WRAPPER = /^\S*\/(?:ba|z|da)?sh -l?c (?:'([^']*)'|"([^"\\$`]*)"|([\w./-]+))$/;
 
 /** Codex wraps each command in the user's shell. Where quoting could change the meaning, the wrapper stays. */
@@ -103,7 +116,7 @@ const SUBAGENT_TOOLS: Record<string, string> = {
   closeAgent: 'End a subagent',
 };
 
-const plainRequest = (name: string, input: JSONValue): CallRequest => ({
+export const plainRequest = (name: string, input: JSONValue): CallRequest => ({
   name,
   kind: 'other',
   input,

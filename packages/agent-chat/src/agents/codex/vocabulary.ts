@@ -85,7 +85,7 @@ export function usageOf({
   cachedInputTokens,
   cacheWriteInputTokens,
   outputTokens,
-}: ParamsOf<'thread/tokenUsage/updated'>['tokenUsage']['last']): TokenUsage {
+}: Omit<ParamsOf<'thread/tokenUsage/updated'>['tokenUsage']['last'], 'totalTokens'>): TokenUsage {
   return {
     inputTokens: Math.max(0, inputTokens - cachedInputTokens - cacheWriteInputTokens),
     outputTokens,

@@ -1,6 +1,7 @@
 import { AgentKind } from '../../../model/index.ts';
 import { textOfBlock } from '../../common/content-blocks.ts';
 import { acpAgent } from '../preset.ts';
+import { geminiTranscripts } from '../saved/index.ts';
 import type { CallFields, Update } from '../wire.ts';
 
 const INTERNAL = /^(<session_context>|\[Function (Call|Response): [^\]]*\]$)/;
@@ -96,6 +97,7 @@ export const geminiCLI = acpAgent(
     inspect: async (machine) => (await import('./gemini-settings.ts')).inspectGemini(machine, 'chat'),
     inspectForTerminal: async (machine) =>
       (await import('./gemini-settings.ts')).inspectGemini(machine, 'terminal'),
+    savedTranscripts: geminiTranscripts,
     launch: () => ({ args: ['--acp', '--approval-mode', 'default'], env: {} }),
     launchTerminal: ({ resume }) => ({ args: [`--resume=${resume}`], env: {} }),
   },

@@ -2,6 +2,7 @@ import { AgentKind } from '../../../model/index.ts';
 import type { DriverHost } from '../../common/driver.ts';
 import { acpAgent } from '../preset.ts';
 import type { Quirks } from '../quirks.ts';
+import { openCodeTranscripts } from '../saved/index.ts';
 import type { CallFields } from '../wire.ts';
 import { describeMistake } from './opencode-errors.ts';
 
@@ -70,6 +71,7 @@ export const openCode = acpAgent(quirks, {
   bypassArgument: /^--(auto$|yolo|dangerously)/,
   signInArguments: ['auth', 'login'],
   inspect: async (machine) => (await import('./opencode-rules.ts')).inspectOpenCode(machine),
+  savedTranscripts: openCodeTranscripts,
   // Only its logs tell of retries. With no password, it would serve its whole API to anyone on the machine.
   launch: ({ secret, findings }) => ({
     args: ['acp', '--print-logs', '--log-level', 'ERROR'],

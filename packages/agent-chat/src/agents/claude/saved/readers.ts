@@ -25,7 +25,5 @@ export const readers: TranscriptReaders = {
   },
   sessionReader: (host, sessionID, state) => new SessionReader(host, sessionID, state as ReaderState | null),
   streamReader: (host, environment) => new StreamReader(host, environment),
-  endOfTurn,
-  rowBefore,
-  linesBeforeCompaction,
+  forkPoints: { endOfTurn, rowBefore, linesBeforeCompaction },
 };

@@ -149,7 +149,7 @@ export class SavedTurns {
       permissionMode: '',
       version: null,
       mcpServers: [],
-      ...(!this.#host.isOwn && { forkFrom: this.#host.path }),
+      ...(!this.#host.isOwn && { forkFrom: this.#host.isVerbatim ? this.#host.path : this.#sessionID.replace(/[^\w-]/g, '') }),
     };
     this.emit({ type: 'turnStarted', parentID: null, origin }, id);
     this.emit({ type: 'sessionInit', info }, id);

@@ -3,6 +3,7 @@ import type { AgentInput } from '../../../model/index.ts';
 import { withoutEscapes } from '../../../tools/plain-text.ts';
 import { ToolResultBlock } from '../wire/api.ts';
 import { otherThan } from '../../common/lenient.ts';
+import { inPromptOrder } from '../../common/saved-parts.ts';
 
 export const PromptContent = z.union([
   z.string(),
@@ -79,7 +80,8 @@ function markedWordsIn(text: string): UserWords[] {
   if (tag === 'user-memory-input') return [command(`# ${tagged(text, tag)}`)];
 
   // A command can share its row with its output.
-  const { index = text.length, 1: printer } = OUTPUT_AFTER_COMMAND.exec(text) ?? {};
+  const found = OUTPUT_AFTER_COMMAND.exec(text);
+  const [index, printer] = [found?.index ?? text.length, found?.[1]];
   const [typed, output] = [text.slice(0, index), printer ? [outputIn(text.slice(index), printer)] : []];
   if (tag === 'bash-input') return [command(`!${tagged(typed, tag)}`), ...output];
   const name = tag.startsWith('command-') && tagged(typed, 'command-name');
@@ -92,9 +94,7 @@ export function allWordsOf(content: PromptContent): UserWords[] {
   const words: UserWords[] = [];
   let parts: AgentInput[] = [];
   function endPrompt(): void {
-    // Attachments come first in a prompt, as they do from the composer.
-    const input = parts.toSorted((a, b) => Number(a.type === 'text') - Number(b.type === 'text'));
-    if (input.length > 0) words.push({ type: 'prompt', input });
+    if (parts.length > 0) words.push({ type: 'prompt', input: inPromptOrder(parts) });
     parts = [];
   }
   for (const block of blocks) {
