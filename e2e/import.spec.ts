@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { historyPath } from './recorder/conversation.ts';
 import { numberedLines, SavedTranscript, thought } from './support/saved-transcript.ts';
 import { callTool, run, say, think } from './support/steps.ts';
 import { expect, test } from './support/test.ts';
@@ -71,6 +72,11 @@ test('a transcript opens as an argument, from the menu and by drop, and another 
   await drop(join(scratch.root, 'argument.jsonl'));
   await expect(parley.transcript).toContainText('Opened by argument.');
   await expect(chat(parley, 'argument')).toHaveCount(1);
+
+  await drop(write('package.json', '{}'));
+  await expect(parley.button('Remove package.json')).toBeVisible();
+  await drop(write('session.json', readFileSync(historyPath('opencode'))));
+  await expect(parley.transcript).toContainText('Still here.');
 
   await drop(write('prices.jsonl', '{"item":"tea","price":3}\n'));
   await expect(parley.page.getByText('prices.jsonl is not a transcript')).toBeVisible();

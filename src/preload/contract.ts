@@ -98,6 +98,7 @@ export const REQUESTS = {
   fullOutput: chat.extend({ toolCallID: ToolCallID, isStartEnough: z.boolean().optional() }),
   pickTranscripts: nothing,
   openPath: z.object({ path: z.string().startsWith('/') }),
+  isTranscript: z.object({ path: z.string().startsWith('/') }),
   exportChat: chat.extend({ format: z.enum(['md', 'jsonl']) }),
   copyChat: chat,
   outline: chat,
@@ -165,6 +166,7 @@ interface Results {
   /** The parts as the draft has them. */
   addAttachments: AgentInput[];
   attachment: Uint8Array<ArrayBuffer>;
+  isTranscript: boolean;
   promptHistory: string[];
   brief: string;
   briefAttachments: AgentInput[];

@@ -126,11 +126,18 @@ export class ChatAgent {
     const stamp = { at: Date.now(), turnID: log.head.lastTurnID };
     const owesBrief = log.head.sessionInit?.mayNeedBrief;
     const notice: Notice = owesBrief
-      ? { level: 'info', text: 'The agent cannot take up this conversation. It goes on in a fresh session, from a brief of the messages above.' }
-      : { level: 'warning', text: 'The agent no longer has this conversation. It goes on in a fresh session, and does not know the messages above.' };
+      ? {
+          level: 'info',
+          text: 'The agent cannot take up this conversation. It goes on in a fresh session, from a brief of the messages above.',
+        }
+      : {
+          level: 'warning',
+          text: 'The agent no longer has this conversation. It goes on in a fresh session, and does not know the messages above.',
+        };
     log.record({ ...stamp, type: 'sessionLost' });
     log.record({ ...stamp, type: 'notice', notice });
-    if (owesBrief) log.record({ ...stamp, turnID: null, type: 'configuration', configuration: { owesBrief } });
+    if (owesBrief)
+      log.record({ ...stamp, turnID: null, type: 'configuration', configuration: { owesBrief } });
   }
 
   async #resumeOrStartAfresh(): Promise<AgentChatSession> {

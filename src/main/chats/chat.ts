@@ -243,7 +243,8 @@ export class Chat {
         : [];
       if (!this.agent.session) await this.agent.start();
       const { owesBrief } = this.log.head.configuration;
-      if (owesBrief) note.unshift({ type: 'text', text: await this.#dependencies.brief(this.log.summary.id) });
+      if (owesBrief)
+        note.unshift({ type: 'text', text: await this.#dependencies.brief(this.log.summary.id) });
       await this.checkpoints.beforePrompt();
       const session = this.agent.session ?? (await this.agent.start());
       // The user may have stopped it, or taken it back, meanwhile.

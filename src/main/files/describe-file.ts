@@ -24,4 +24,3 @@ export function stampOfDatabase(path: string): { stamp: string; changedAt: numbe
     changedAt: Math.max(0, ...files.map(({ mtimeMs }) => mtimeMs)),
   };
 }
-

@@ -136,6 +136,7 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
       for (const path of await window.pickTranscripts()) await workspace.openPath(path);
     },
     openPath: ({ path }) => workspace.openPath(path),
+    isTranscript: ({ path }) => workspace.library.isTranscript(path),
     async exportChat({ chatID, format }) {
       const name = (chats.summary(chatID)?.title ?? 'Chat')
         .replace(/[/:\\\p{Cc}]|^\./gu, ' ')

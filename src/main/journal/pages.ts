@@ -106,7 +106,11 @@ export function followBranch(database: Database, chat: number, leafID: string | 
 }
 
 /** Gives turns other parents, and brings into sight what then leads to the last turn. */
-export function relink(database: Database, chat: number, turns: readonly { id: string; parentID: string | null }[]): void {
+export function relink(
+  database: Database,
+  chat: number,
+  turns: readonly { id: string; parentID: string | null }[],
+): void {
   for (const { id, parentID } of turns)
     database.run('UPDATE turns SET parent_id = ? WHERE chat = ? AND id = ?', parentID, chat, id);
   const [last] = database.all<{ id: string }>(

@@ -31,7 +31,8 @@ export function readTurnPoint(chat: ChatReader, id: TurnID): TurnPoint {
     agentMessageID: null,
   };
   for (const event of chat.events(turn)) {
-    if (event.type === 'turnStarted') point = { ...point, parentID: turns[index - 1]?.id ?? event.parentID, origin: event.origin };
+    if (event.type === 'turnStarted')
+      point = { ...point, parentID: turns[index - 1]?.id ?? event.parentID, origin: event.origin };
     if (event.type === 'sessionInit') point = { ...point, info: event.info };
     if (event.type === 'userMessage') point = { ...point, promptIDs: [...point.promptIDs, event.id] };
     if (event.type === 'sessionEnd') point = { ...point, agentMessageID: event.result.agentMessageID };

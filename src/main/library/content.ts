@@ -37,7 +37,12 @@ export interface SavedSession {
 }
 
 function growing(bytes: Bytes, changedAt: number, isVerbatim: boolean): Content {
-  return { ...bytes, changedAt, isVerbatim, anchorAt: (offset) => digestOf(bytes, offset - ANCHOR_BYTES, offset) };
+  return {
+    ...bytes,
+    changedAt,
+    isVerbatim,
+    anchorAt: (offset) => digestOf(bytes, offset - ANCHOR_BYTES, offset),
+  };
 }
 
 const bytesOf = (buffer: Buffer): Bytes => ({
@@ -99,9 +104,14 @@ function withBases(path: string, session: SavedSession, seen: readonly string[])
   const [readers, saved] = [READERS.get(agentKind), agentOfKind(agentKind).savedTranscripts];
   const base = readers?.baseOf?.(jsonLines(own).next().value?.json);
   if (!base || !saved || !root) return own;
-  const found = globSync(saved.subfolders.map((folder) => `${folder}/*`), { cwd: root })
+  const found = globSync(
+    saved.subfolders.map((folder) => `${folder}/*`),
+    { cwd: root },
+  )
     .map((name) => join(root, name))
-    .find((each) => saved.isTranscript(basename(each)) && base.isFile(basename(each)) && !seen.includes(each));
+    .find(
+      (each) => saved.isTranscript(basename(each)) && base.isFile(basename(each)) && !seen.includes(each),
+    );
   if (!found) return own;
 
   const before = withBases(found, session, [...seen, found]);

@@ -1,7 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync, type Stats, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { agentOfKind, type TranscriptHost, type TranscriptReader, type TranscriptSummary } from '@parley/agent-chat/agents';
+import {
+  agentOfKind,
+  type TranscriptHost,
+  type TranscriptReader,
+  type TranscriptSummary,
+} from '@parley/agent-chat/agents';
 import type { ImportedEvents } from '../chats/chat-log.ts';
 import { titleOf } from '../chats/summary.ts';
 import { ExportReader } from '../export/jsonl.ts';
@@ -75,7 +80,8 @@ export class FileImport {
     this.#chat = new ChatReader(journal, request.chatID);
     this.#sink = new EventSink(this.#chat, request);
     const stored = this.#chat.field(progressField(request.sessionID)) as Progress | undefined;
-    const cursor = stored && stored.anchor === this.#content.anchorAt(stored.cursor.offset) ? stored.cursor : START;
+    const cursor =
+      stored && stored.anchor === this.#content.anchorAt(stored.cursor.offset) ? stored.cursor : START;
     this.#progress = { title: stored?.title ?? null, promptTitle: stored?.promptTitle ?? null, cursor };
     this.#outdated = request.format === 'session' && stored?.revision !== this.#revision ? stored : undefined;
     this.#reader = this.#openReader(stored?.reader ?? null);
@@ -165,7 +171,10 @@ export class FileImport {
       if (json === undefined || !this.#reader.line(json))
         this.#damaged = { first: this.#damaged?.first ?? number, last: number };
       if (isGarbled)
-        this.#warnOnce('garbled', `Line ${number} of the transcript is not valid UTF-8. From there on, what could not be read shows as “\ufffd”.`);
+        this.#warnOnce(
+          'garbled',
+          `Line ${number} of the transcript is not valid UTF-8. From there on, what could not be read shows as “\ufffd”.`,
+        );
       cursor = next;
     }
     this.#reportDamage();
@@ -227,7 +236,8 @@ export class FileImport {
       turnOfRow: (id) => chat.turnOfRow(id),
       noteRow: (id, turnID) => chat.noteRow(id, turnID),
       list: (folder) => (infoOf(folder)?.isDirectory() ? readdirSync(beside(folder)) : []),
-      readNote: (name) => (infoOf(name)?.isFile() ? plainFile(beside(name)).read(0, MAX_NOTE_BYTES).toString() : undefined),
+      readNote: (name) =>
+        infoOf(name)?.isFile() ? plainFile(beside(name)).read(0, MAX_NOTE_BYTES).toString() : undefined,
       read(name, from, take) {
         let offset = from;
         if (!infoOf(name)?.isFile()) return offset;

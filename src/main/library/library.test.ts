@@ -38,6 +38,16 @@ const USUAL = [
   '-- completed',
 ];
 
+const rowsOf = (text) =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+const indented = (text) =>
+  rowsOf(text)
+    .map((row) => `${JSON.stringify(row, null, 2)}\n`)
+    .join('');
+
 function write(name, text) {
   const path = join(rig.root, name);
   mkdirSync(dirname(path), { recursive: true });
@@ -58,6 +68,11 @@ describe('a transcript', () => {
     ['with CRLF', (text) => text.replaceAll('\n', '\r\n')],
     ['with blank lines', (text) => `\n${text.replaceAll('\n', '\n \r\n\n')}`],
     ['with no final newline', (text) => text.trimEnd()],
+    ['with CR alone', (text) => text.replaceAll('\n', '\r')],
+    ['as an array', (text) => JSON.stringify(rowsOf(text))],
+    ['as an indented array with a BOM', (text) => `\ufeff${JSON.stringify(rowsOf(text), null, 2)}`],
+    ['as an array with a row on each line', (text) => `[\n${text.trim().replaceAll('\n', ',\n')}\n]`],
+    ['indented', indented],
     ['with every line twice', (text) => text.replace(/.*\n/g, '$&$&')],
   ])('opens %s', async (_, vary) => {
     expect(await open(vary(usual().take()))).toEqual(USUAL);
@@ -316,13 +331,33 @@ describe('following', () => {
 });
 
 test.each([
-  ['text', 'Hello\n'],
-  ['other JSON', '{"type":"user"}\n[1]\n'],
-  ['nothing', ''],
-  ['binary', Buffer.from([0, 255, 10, 1])],
-])('a file of %s is said to be no transcript', async (_, content) => {
-  await expect(open(content)).rejects.toThrow('opened.jsonl is not a transcript');
+  ['text', 'Hello\n', 'is not a transcript: it is not JSON'],
+  ['other JSON', '{"type":"user"}\n[1]\n', 'is not a transcript: it is JSON, but not'],
+  ['nothing', '\ufeff\n', 'is not a transcript: it is empty'],
+  ['binary', Buffer.from([0, 255, 10, 1]), 'is not a transcript: it is not text'],
+  ['UTF-16', Buffer.from(`\ufeff${usual().take()}`, 'utf16le'), 'is UTF-16 text'],
+  [
+    'half a line',
+    usual().take().slice(0, 99),
+    'cannot be opened. Its JSON is cut short or damaged, on line 1',
+  ],
+  [
+    'half an array',
+    JSON.stringify(rowsOf(usual().take())).slice(0, -99),
+    'cannot be opened. Its JSON is cut short',
+  ],
+])('a file of %s is refused for that cause', async (_, content, cause) => {
+  await expect(open(content)).rejects.toThrow(`opened.jsonl ${cause}`);
   expect(rig.chats.summaries).toEqual([]);
+});
+
+test('a line that is not UTF-8 opens, and is named', async () => {
+  expect(await open(Buffer.from(transcript().user('Café').reply('Olé').take(), 'latin1'))).toEqual([
+    'user: Caf\ufffd',
+    expect.stringMatching(/^notice: Line 1 of the transcript is not valid UTF-8/),
+    'assistant: Ol\ufffd',
+    '-- completed',
+  ]);
 });
 
 test.each(fixtureEvents())(

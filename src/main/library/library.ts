@@ -158,7 +158,8 @@ export class Library extends EventEmitter<{
     const kind = this.#dependencies.chats.summary(chatID)?.agentKind;
     const agents = AGENTS.filter(({ profile }) => profile.kind === kind);
     const readsOwn = agents[0]?.savedTranscripts?.ownSessions !== undefined;
-    for (const [id, source] of sessions) if (source.chatID === chatID && (readsOwn || !source.isOwn)) own.add(id);
+    for (const [id, source] of sessions)
+      if (source.chatID === chatID && (readsOwn || !source.isOwn)) own.add(id);
     if (own.size === 0) return false;
     const isOwn = ({ sessionID }: Waiting): boolean => own.has(sessionID ?? '');
     return this.#work.run(async () => {
@@ -167,6 +168,10 @@ export class Library extends EventEmitter<{
       for (let file; (file = this.#waiting.findLast(isOwn));) await this.#readSlice(file, options);
       return [...this.#unfinished.values()].some(isOwn);
     });
+  }
+
+  async isTranscript(path: string): Promise<boolean> {
+    return Boolean((await describeFile(path)) && (await this.#recognize(path).catch(() => null)));
   }
 
   /** Imports a file that the user chose, wherever it is. */
@@ -197,11 +202,12 @@ export class Library extends EventEmitter<{
   }
 
   async #recognize(path: string): Promise<TranscriptFile> {
-    const { use } = this.#dependencies;
-    const file = await use((service) => service.recognize(path)).catch((error: unknown) => {
-      throw new Error(`${basename(path)} cannot be opened. ${toAssistantError(error).message}`, { cause: error });
+    const file = await this.#dependencies.use((service) => service.recognize(path)).catch((error: unknown) => {
+      throw new Error(`${basename(path)} cannot be opened. ${toAssistantError(error).message}`, {
+        cause: error,
+      });
     });
-    if (!file) throw new Error(await use((service) => service.whyNoTranscript(path)));
+    if (!file) throw new Error(await this.#dependencies.use((service) => service.whyNoTranscript(path)));
     const agent = agentOfKind(file.agentKind);
     return { ...file, root: agent.savedTranscripts && (await this.#rootOf(agent, agent.savedTranscripts)) };
   }
@@ -262,14 +268,22 @@ export class Library extends EventEmitter<{
     }, SETTLE_MS).unref();
   }
 
-  async #note(agent: AgentDefinition, paths: readonly string[], isWanted: SessionFilter = () => true): Promise<void> {
+  async #note(
+    agent: AgentDefinition,
+    paths: readonly string[],
+    isWanted: SessionFilter = () => true,
+  ): Promise<void> {
     const [{ stamps }, ...found] = await Promise.all([
       this.#open(),
       ...paths.map((path) =>
-        agent.savedTranscripts?.database ? this.#inDatabase(agent, path) : this.#inFile(agent, path, isWanted),
+        agent.savedTranscripts?.database
+          ? this.#inDatabase(agent, path)
+          : this.#inFile(agent, path, isWanted),
       ),
     ]);
-    this.#enqueue(found.flat().filter(({ key, stamp, sessionID }) => isWanted(sessionID) && stamps.get(key) !== stamp));
+    this.#enqueue(
+      found.flat().filter(({ key, stamp, sessionID }) => isWanted(sessionID) && stamps.get(key) !== stamp),
+    );
   }
 
   async #inFile(agent: AgentDefinition, path: string, isWanted: SessionFilter): Promise<Waiting[]> {
@@ -290,7 +304,14 @@ export class Library extends EventEmitter<{
         .catch((error: unknown) => this.#report(path, error));
       this.#databases.set(path, (known = { stamp, sessions: sessions ?? [] }));
     }
-    return known.sessions.map(({ id, ...session }) => ({ ...session, path, key: `${path}#${id}`, agent, sessionID: id, isBegun: false }));
+    return known.sessions.map(({ id, ...session }) => ({
+      ...session,
+      path,
+      key: `${path}#${id}`,
+      agent,
+      sessionID: id,
+      isBegun: false,
+    }));
   }
 
   #report(path: string, error: unknown): undefined {
@@ -350,7 +371,10 @@ export class Library extends EventEmitter<{
       const sessionID = (file.sessionID ??= await this.#sessionIn(path));
       const place = { path, root: this.#folders.get(agent)?.root, isInDatabase: key !== path };
       const outcome = sessionID
-        ? await importer.readSlice({ ...place, sessionID, format: 'session', agentKind: agent.profile.kind }, options)
+        ? await importer.readSlice(
+            { ...place, sessionID, format: 'session', agentKind: agent.profile.kind },
+            options,
+          )
         : ({ type: 'skipped' } as const);
       file.isBegun = true;
       if (outcome.type === 'read' && outcome.hasMore) return;

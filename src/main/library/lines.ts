@@ -42,7 +42,10 @@ export function* jsonLines(bytes: Bytes, from = START): Generator<JSONLine, void
     const [json, number] = [parsed(text), cursor.line + 1];
     const isCut = !hasNewline && json === undefined;
     // The replacement character may also be the file's own.
-    const isGarbled = json !== undefined && text.includes('\ufffd') && !isUtf8(bytes.read(cursor.offset, offset - cursor.offset));
+    const isGarbled =
+      json !== undefined &&
+      text.includes('\ufffd') &&
+      !isUtf8(bytes.read(cursor.offset, offset - cursor.offset));
     if (!isCut) cursor = { offset, line: cursor.line + Number(hasNewline) };
     if (json !== undefined || text?.trim() !== '') yield { json, number, isCut, isGarbled, next: cursor };
   }

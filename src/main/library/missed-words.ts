@@ -24,8 +24,16 @@ function collect(said: Said[], event: AgentStreamEvent): void {
   } else if (event.type === 'messageStarted' && event.role === 'system') {
     said.push({ id: event.id, opening: '', events: [event] });
   } else if (event.type === 'textDelta' && event.messageID === last?.id) {
-    said.splice(-1, 1, { ...last, opening: event.text.slice(0, COMPARED_LENGTH), events: [...last.events, event] });
-  } else if (event.type === 'messageCompleted' ? event.id === last?.id : event.type === 'notice' && event.notice.level === 'info') {
+    said.splice(-1, 1, {
+      ...last,
+      opening: event.text.slice(0, COMPARED_LENGTH),
+      events: [...last.events, event],
+    });
+  } else if (
+    event.type === 'messageCompleted'
+      ? event.id === last?.id
+      : event.type === 'notice' && event.notice.level === 'info'
+  ) {
     last?.events.push(event);
   }
 }
@@ -64,15 +72,26 @@ export class MissedWords implements Pick<TranscriptHost, 'emit' | 'hasTurn' | 't
   }
 
   /** The transcript of a session that Parley began may hold turns that belong to another chat, and lacks Parley's own. */
-  compare(isOwn: boolean): { events: AgentStreamEvent[]; rows: [string, string][]; relinked: Rows['newTurns'] } {
-    const stored = new Map<string, ReturnType<ChatReader['turns']>[number]>(this.#chat.turns('all').map((turn) => [turn.id, turn]));
-    const [events, rows, relinked]: [AgentStreamEvent[], [string, string][], Rows['newTurns'][number][]] = [[], [], []];
+  compare(isOwn: boolean): {
+    events: AgentStreamEvent[];
+    rows: [string, string][];
+    relinked: Rows['newTurns'];
+  } {
+    const stored = new Map<string, ReturnType<ChatReader['turns']>[number]>(
+      this.#chat.turns('all').map((turn) => [turn.id, turn]),
+    );
+    const [events, rows, relinked]: [AgentStreamEvent[], [string, string][], Rows['newTurns'][number][]] = [
+      [],
+      [],
+      [],
+    ];
     let [home] = stored.keys();
     for (const [id, { parentID, said }] of this.#turns) {
       const turn = stored.get(id);
       if (!turn && isOwn) continue;
       if (turn) home = id;
-      if (turn && !isOwn && parentID && this.#chat.turnState(parentID) === 'abandoned') relinked.push({ id, parentID });
+      if (turn && !isOwn && parentID && this.#chat.turnState(parentID) === 'abandoned')
+        relinked.push({ id, parentID });
       if (!home || (turn && said.length === 1 && said[0]?.id === id)) continue;
 
       const known: Said[] = [];
@@ -82,7 +101,8 @@ export class MissedWords implements Pick<TranscriptHost, 'emit' | 'hasTurn' | 't
         return index === -1 || !known.splice(index, 1);
       });
       const [turnID, at] = [TurnID.parse(home), missed[0]?.events[0]?.at];
-      if (at !== undefined) events.push({ type: 'notice', at, turnID, notice: { level: 'info', text: MISSED } });
+      if (at !== undefined)
+        events.push({ type: 'notice', at, turnID, notice: { level: 'info', text: MISSED } });
       for (const message of missed) {
         rows.push([message.id, turnID]);
         events.push(...message.events.map((event) => renamed({ ...event, turnID })));
@@ -94,7 +114,8 @@ export class MissedWords implements Pick<TranscriptHost, 'emit' | 'hasTurn' | 't
 
 /** The chat may have another message of the same row under that id. */
 function renamed(event: AgentStreamEvent): AgentStreamEvent {
-  if (event.type === 'textDelta') return { ...event, messageID: MessageID.parse(`${event.messageID}/missed`) };
+  if (event.type === 'textDelta')
+    return { ...event, messageID: MessageID.parse(`${event.messageID}/missed`) };
   return event.type === 'userMessage' || event.type === 'messageStarted' || event.type === 'messageCompleted'
     ? { ...event, id: MessageID.parse(`${event.id}/missed`) }
     : event;

@@ -54,7 +54,8 @@ export function whyNoTranscript(path: string): string {
   if (!first) return `${name} is not a transcript: it is empty.`;
   if (/^(fffe|feff|7b00|007b|5b00|005b)/.test(opening.toString('hex', 0, 2)))
     return `${name} is UTF-16 text. Save it as UTF-8, and open it again.`;
-  if (opening.includes(0)) return `${name} is not a transcript: it is not text. If it is an archive, unpack it first.`;
+  if (opening.includes(0))
+    return `${name} is not a transcript: it is not text. If it is an archive, unpack it first.`;
   if (first.json !== undefined)
     return `${name} is not a transcript: it is JSON, but not an agent’s saved session, Claude Code’s stream-json or an export from Parley.`;
   return /^\s*[{[]/.test(opening.toString())

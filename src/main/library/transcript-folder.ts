@@ -11,7 +11,8 @@ const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() 
 const patternsInside = (patterns: readonly Pattern[], name: string): Pattern[] =>
   patterns.flatMap(([first, ...rest]) => (first === '*' || first === name ? [rest] : []));
 
-const holdsTranscripts = (patterns: readonly Pattern[]): boolean => patterns.some(({ length }) => length === 0);
+const holdsTranscripts = (patterns: readonly Pattern[]): boolean =>
+  patterns.some(({ length }) => length === 0);
 
 /** An agent's folder of transcripts, listed and watched. It need not exist yet. */
 export class TranscriptFolder {
@@ -48,7 +49,8 @@ export class TranscriptFolder {
   }
 
   async #list(folder: string, patterns: readonly Pattern[]): Promise<string[]> {
-    const isTranscript = (name: string): boolean => holdsTranscripts(patterns) && this.#saved.isTranscript(name);
+    const isTranscript = (name: string): boolean =>
+      holdsTranscripts(patterns) && this.#saved.isTranscript(name);
     // Each folder is watched before it is read, so that no file falls between the two.
     this.#watch(folder, (changed) => {
       // A database is written through its log.
@@ -61,7 +63,10 @@ export class TranscriptFolder {
       const inside = isTranscript(name) ? [] : patternsInside(patterns, name);
       return inside.length > 0 ? this.#list(join(folder, name), inside) : [];
     });
-    return [...names.filter(isTranscript).map((name) => join(folder, name)), ...(await Promise.all(deeper)).flat()];
+    return [
+      ...names.filter(isTranscript).map((name) => join(folder, name)),
+      ...(await Promise.all(deeper)).flat(),
+    ];
   }
 
   #awaitRoot(): void {

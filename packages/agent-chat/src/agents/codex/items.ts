@@ -1,7 +1,15 @@
 import type { BackgroundTask, JSONValue } from '../../model/index.ts';
 import type { Output } from '../common/output.ts';
 import type { TurnWriter, WrittenCall } from '../common/turn-writer.ts';
-import { failureOfItem, isTool, outputOfItem, requestsOf, scriptOf, textOfMessage, type ToolItem } from './tools.ts';
+import {
+  failureOfItem,
+  isTool,
+  outputOfItem,
+  requestsOf,
+  scriptOf,
+  textOfMessage,
+  type ToolItem,
+} from './tools.ts';
 import type { AnyItem } from './wire/items.ts';
 
 interface Running {

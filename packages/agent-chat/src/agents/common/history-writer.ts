@@ -41,7 +41,12 @@ export interface HistoryState {
   isLeftBehind: boolean;
   isRereading: boolean;
   /** The last turn until it ends, with how it would end if nothing more came. */
-  open: { ending: TurnEnding | null; usage: TokenUsage | null; agentTurnID: string | null; lastAt: number } | null;
+  open: {
+    ending: TurnEnding | null;
+    usage: TokenUsage | null;
+    agentTurnID: string | null;
+    lastAt: number;
+  } | null;
   earlyNotices: Notice[];
 }
 
@@ -154,7 +159,9 @@ export class HistoryWriter {
     const [turnID, id] = [this.#host.turnOfRow(key), ToolCallID.parse(key)];
     if (!turnID || !this.once(`${key}/end`)) return;
     this.#emit(
-      failure ? { type: 'toolCallFailed', id, error: { ...failure, output } } : { type: 'toolCallCompleted', id, output },
+      failure
+        ? { type: 'toolCallFailed', id, error: { ...failure, output } }
+        : { type: 'toolCallCompleted', id, output },
       turnID,
     );
     if (output.tasks) this.#emit({ type: 'plan', entries: output.tasks }, turnID);
@@ -253,7 +260,9 @@ export class HistoryWriter {
     if (!open) return;
     const { ending, usage, agentTurnID: agentMessageID, lastAt: at } = open;
     const unreported =
-      ending === 'completed' ? { ...unreportedResult('stopped'), outcome: ending } : unreportedResult(ending ?? 'stopped');
+      ending === 'completed'
+        ? { ...unreportedResult('stopped'), outcome: ending }
+        : unreportedResult(ending ?? 'stopped');
     const result = { ...unreported, usage, agentMessageID };
     this.#host.emit({ type: 'sessionEnd', at, turnID: TurnID.parse(lastTurnID), result });
     this.#state.open = null;

@@ -23,3 +23,10 @@ export function parsedJSON(text: string): JSONValue | undefined {
     return undefined;
   }
 }
+
+/** For a key, where a row has no id that lasts. */
+export function checksum(text: string): number {
+  let sum = 0;
+  for (let index = 0; index < text.length; index++) sum = (Math.imul(sum, 31) + text.charCodeAt(index)) >>> 0;
+  return sum;
+}

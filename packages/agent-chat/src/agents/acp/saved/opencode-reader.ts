@@ -1,11 +1,21 @@
 import { z } from 'zod';
 import type { AgentInput, Notice } from '../../../model/index.ts';
 import { errorKindOf } from '../../common/errors.ts';
-import { type CallResult, freshHistory, type HistoryState, HistoryWriter } from '../../common/history-writer.ts';
+import {
+  type CallResult,
+  freshHistory,
+  type HistoryState,
+  HistoryWriter,
+} from '../../common/history-writer.ts';
 import { optional, ParsedJSON } from '../../common/lenient.ts';
 import { attachmentInput, inPromptOrder, textInput } from '../../common/saved-parts.ts';
 import type { CallRequest } from '../../common/turn-writer.ts';
-import type { TranscriptHost, TranscriptReader, TranscriptReaders, TranscriptSummary } from '../../saved-transcripts.ts';
+import type {
+  TranscriptHost,
+  TranscriptReader,
+  TranscriptReaders,
+  TranscriptSummary,
+} from '../../saved-transcripts.ts';
 import { savedOutput, savedRequest } from './saved-calls.ts';
 
 const text = optional(z.string());
@@ -65,9 +75,16 @@ const Message = z.object({
     modelID: text,
     finish: text,
     summary: optional(z.boolean()),
-    error: optional(z.object({ name: z.string(), data: z.object({ message: text, statusCode: number }).catch({}) })),
+    error: optional(
+      z.object({ name: z.string(), data: z.object({ message: text, statusCode: number }).catch({}) }),
+    ),
     tokens: optional(
-      z.object({ input: count, output: count, reasoning: count, cache: z.object({ read: count, write: count }) }),
+      z.object({
+        input: count,
+        output: count,
+        reasoning: count,
+        cache: z.object({ read: count, write: count }),
+      }),
     ),
   }),
   parts: z.array(Part),
@@ -79,14 +96,18 @@ const REFUSED = /^The user (rejected permission|has specified a rule|dismissed)/
 const REASON = /^The user rejected permission[^\n]*? with the following feedback: ([^]*)/;
 const ABORTED = /<(shell|bash)_metadata>\nUser aborted the command\n<\/\1_metadata>\s*$/;
 
-function resultOf(request: CallRequest, { error, output = '', metadata }: z.infer<typeof ToolState>): CallResult {
+function resultOf(
+  request: CallRequest,
+  { error, output = '', metadata }: z.infer<typeof ToolState>,
+): CallResult {
   if (error !== undefined) {
     const kind = REFUSED.test(error) ? 'denied' : error === 'Tool execution aborted' ? 'stopped' : 'error';
     return { output: { text: kind === 'error' ? error : '' }, failure: { kind } };
   }
   if (ABORTED.test(output)) return { output: { text: metadata.output ?? '' }, failure: { kind: 'stopped' } };
   if (metadata.exit) return { output: { text: output }, failure: { kind: 'error', exitCode: metadata.exit } };
-  if (metadata.display) return { output: { text: metadata.display.text, firstLine: metadata.display.lineStart } };
+  if (metadata.display)
+    return { output: { text: metadata.display.text, firstLine: metadata.display.lineStart } };
   return { output: savedOutput(request, output, metadata.diff) };
 }
 
@@ -177,7 +198,11 @@ class OpenCodeReader implements TranscriptReader {
         cacheWriteTokens: tokens.cache.write,
       });
     if (error?.name === 'MessageAbortedError') writer.mayEnd('stopped');
-    else if (error) writer.mayEnd({ kind: errorKindOf(error.data.statusCode ?? null), message: error.data.message ?? error.name });
+    else if (error)
+      writer.mayEnd({
+        kind: errorKindOf(error.data.statusCode ?? null),
+        message: error.data.message ?? error.name,
+      });
     else writer.mayEnd(finish === 'tool-calls' && !parts.some(endsTurn) ? null : 'completed');
   }
 
@@ -201,5 +226,6 @@ export const readers: TranscriptReaders = {
     const session = Session.safeParse(json).data;
     return session ? { kind: 'session', id: session.info.id } : null;
   },
-  sessionReader: (host, sessionID, state) => new OpenCodeReader(host, sessionID, state as OpenCodeState | null),
+  sessionReader: (host, sessionID, state) =>
+    new OpenCodeReader(host, sessionID, state as OpenCodeState | null),
 };

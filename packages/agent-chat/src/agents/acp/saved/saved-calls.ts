@@ -35,10 +35,18 @@ const Input = z
 export function savedRequest(name: string, input: JSONValue): CallRequest {
   const given = Input.parse(input);
   const path = given.file_path ?? given.absolute_path ?? given.filePath ?? given.path;
-  const fields = { toolCallId: '', kind: KINDS.get(name), rawInput: input, locations: path ? [{ path }] : [] };
+  const fields = {
+    toolCallId: '',
+    kind: KINDS.get(name),
+    rawInput: input,
+    locations: path ? [{ path }] : [],
+  };
   const kind = kindOfCall(fields);
   if (kind !== 'edit' || !path) return { name, kind, input, detail: detailOfCall(fields) };
-  const [oldText = '', newText = ''] = [given.old_string ?? given.oldString, given.new_string ?? given.newString];
+  const [oldText = '', newText = ''] = [
+    given.old_string ?? given.oldString,
+    given.new_string ?? given.newString,
+  ];
   const change: FileChange =
     given.content === undefined
       ? { type: 'replace', replacements: [{ oldText, newText, everywhere: false }] }
@@ -47,8 +55,13 @@ export function savedRequest(name: string, input: JSONValue): CallRequest {
 }
 
 /** For a call that succeeded. `diff` is the agent's own, which has line numbers. */
-export function savedOutput({ detail, input }: CallRequest, text: string, diff: string | undefined): ToolOutput {
-  if (detail.type === 'edit') return { text: '', hunks: diff ? hunksOfPatch(diff) : diffOfChange(detail.change, null) };
+export function savedOutput(
+  { detail, input }: CallRequest,
+  text: string,
+  diff: string | undefined,
+): ToolOutput {
+  if (detail.type === 'edit')
+    return { text: '', hunks: diff ? hunksOfPatch(diff) : diffOfChange(detail.change, null) };
   const tasks = todosOf({ toolCallId: '', rawInput: input });
   return tasks ? { text: '', tasks } : { text };
 }

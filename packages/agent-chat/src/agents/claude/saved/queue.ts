@@ -1,4 +1,5 @@
 import type { AgentInput } from '../../../model/index.ts';
+import { checksum } from '../../common/saved-parts.ts';
 import type { TranscriptHost } from '../../saved-transcripts.ts';
 import type { RowOf } from './row.ts';
 import type { SavedTurns } from './saved-turns.ts';
@@ -128,17 +129,12 @@ export class SavedQueue {
     const due = this.#entries.filter(isDue);
     for (const { id, input, place } of this.#owed.filter((entry) => due.includes(entry))) {
       this.#turns.aside(id, input);
-      if (place === 'waiting' || place === 'takenBack') this.#turns.notice({ level: 'info', text: NEVER_SENT });
+      if (place === 'waiting' || place === 'takenBack')
+        this.#turns.notice({ level: 'info', text: NEVER_SENT });
     }
     // One that has had its row is not waited for again.
     this.#state.queue = this.#entries.filter(
       (entry) => !due.includes(entry) && !(entry.place === 'nextTurn' && !this.#owed.includes(entry)),
     );
   }
-}
-
-function checksum(text: string): number {
-  let sum = 0;
-  for (let index = 0; index < text.length; index++) sum = (Math.imul(sum, 31) + text.charCodeAt(index)) >>> 0;
-  return sum;
 }

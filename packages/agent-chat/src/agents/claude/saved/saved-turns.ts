@@ -43,7 +43,12 @@ export class SavedTurns {
     this.end();
     this.tools.forgetForeground();
     // The CLI can link a shell command to a row long past. And no link is reason enough to hide a whole conversation.
-    if (after !== this.#state.lastTurnID && after !== '' && this.#host.hasTurn(after) && !isShellCommand(input))
+    if (
+      after !== this.#state.lastTurnID &&
+      after !== '' &&
+      this.#host.hasTurn(after) &&
+      !isShellCommand(input)
+    )
       this.emit({ type: 'rewound', toTurnID: TurnID.parse(after) }, null);
     this.#start(rowID, 'user');
     this.steer(rowID, input);
@@ -149,7 +154,9 @@ export class SavedTurns {
       permissionMode: '',
       version: null,
       mcpServers: [],
-      ...(!this.#host.isOwn && { forkFrom: this.#host.isVerbatim ? this.#host.path : this.#sessionID.replace(/[^\w-]/g, '') }),
+      ...(!this.#host.isOwn && {
+        forkFrom: this.#host.isVerbatim ? this.#host.path : this.#sessionID.replace(/[^\w-]/g, ''),
+      }),
     };
     this.emit({ type: 'turnStarted', parentID: null, origin }, id);
     this.emit({ type: 'sessionInit', info }, id);

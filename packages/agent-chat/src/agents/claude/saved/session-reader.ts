@@ -148,7 +148,8 @@ export class SessionReader implements TranscriptReader {
       const summary = compactSummaryIn(row.message.content);
       if (summary && this.#state.turn) turns.emit(summary, turns.open(row.uuid).id);
     } else if (row.type === 'user') {
-      if (!this.#results(row)) return row.isMeta ? undefined : this.#content(row.uuid, row.message.content, row.origin, after);
+      if (!this.#results(row))
+        return row.isMeta ? undefined : this.#content(row.uuid, row.message.content, row.origin, after);
       if (this.#state.turn) this.#state.turn.lastAt = this.#state.at;
       const typed = answerWordsOf(row);
       if (typed.length === 0) return;
@@ -174,7 +175,12 @@ export class SessionReader implements TranscriptReader {
     for (const [index, words] of allWordsOf(content).entries()) {
       // A row begins one turn at most, which has the row's id.
       const opensTurn = 'input' in words && place !== null;
-      this.#words(opensTurn || (index === 0 && words.type !== 'commandOutput') ? rowID : `${rowID}/${index}`, words, origin, place);
+      this.#words(
+        opensTurn || (index === 0 && words.type !== 'commandOutput') ? rowID : `${rowID}/${index}`,
+        words,
+        origin,
+        place,
+      );
       if (opensTurn) place = null;
     }
   }
@@ -232,7 +238,10 @@ export class SessionReader implements TranscriptReader {
         call_ended: row.toolCallEnded,
         non_execution_kind: row.toolDenialKind ?? (isRejected ? 'rejected' : undefined),
       };
-      this.#turns.tools.result(call, withoutReason(block), { tool_use_result: row.toolUseResult, tool_result_meta: [meta] });
+      this.#turns.tools.result(call, withoutReason(block), {
+        tool_use_result: row.toolUseResult,
+        tool_result_meta: [meta],
+      });
     }
     return blocks.length > 0;
   }

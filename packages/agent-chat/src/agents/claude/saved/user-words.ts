@@ -85,7 +85,9 @@ function markedWordsIn(text: string): UserWords[] {
   const [typed, output] = [text.slice(0, index), printer ? [outputIn(text.slice(index), printer)] : []];
   if (tag === 'bash-input') return [command(`!${tagged(typed, tag)}`), ...output];
   const name = tag.startsWith('command-') && tagged(typed, 'command-name');
-  return name ? [command(`${name.replace(/^\/?/, '/')} ${tagged(typed, 'command-args')}`.trim()), ...output] : [];
+  return name
+    ? [command(`${name.replace(/^\/?/, '/')} ${tagged(typed, 'command-args')}`.trim()), ...output]
+    : [];
 }
 
 /** One row can hold several things, such as a command, its output and a prompt. */

@@ -60,7 +60,9 @@ export const ResponseItem = z.discriminatedUnion('type', [
   typed('function_call', { ...call, arguments: z.string() }),
   typed('custom_tool_call', { ...call, input: z.string() }),
   typed('local_shell_call', { call_id: z.string(), action: ParsedJSON }),
-  typed('web_search_call', { action: optional(z.object({ query: optional(z.string()), url: optional(z.string()) })) }),
+  typed('web_search_call', {
+    action: optional(z.object({ query: optional(z.string()), url: optional(z.string()) })),
+  }),
   typed('function_call_output', result),
   typed('custom_tool_call_output', result),
 ]);

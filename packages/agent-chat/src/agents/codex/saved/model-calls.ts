@@ -40,11 +40,21 @@ function editsIn(patch: string): CallRequest[] {
     else if (/^[-+ ]/.test(line)) file?.hunks.at(-1)?.push(line);
   }
   return files.map(({ action, path, movesTo, hunks: all }) => {
-    const hunks = all.flatMap((lines): DiffHunk[] => (lines.length > 0 ? [{ oldStart: null, newStart: null, lines }] : []));
+    const hunks = all.flatMap((lines): DiffHunk[] =>
+      lines.length > 0 ? [{ oldStart: null, newStart: null, lines }] : [],
+    );
     const change: FileChange =
       action === 'Add'
-        ? { type: 'write', content: all.flatMap((lines) => lines.map((line) => `${line.slice(1)}\n`)).join('') }
-        : { type: 'patch', hunks, ...(action === 'Delete' && { deletes: true }), ...(movesTo && { movesTo }) };
+        ? {
+            type: 'write',
+            content: all.flatMap((lines) => lines.map((line) => `${line.slice(1)}\n`)).join(''),
+          }
+        : {
+            type: 'patch',
+            hunks,
+            ...(action === 'Delete' && { deletes: true }),
+            ...(movesTo && { movesTo }),
+          };
     return { name: 'Edit', kind: 'edit', input: { path }, detail: { type: 'edit', path, change } };
   });
 }
@@ -52,7 +62,8 @@ function editsIn(patch: string): CallRequest[] {
 /** One for each card. A patch has one for each of its files. */
 export function requestsOfCall({ name, input }: ModelCall): CallRequest[] {
   const { cmd, command = cmd, input: patch, path, plan } = Input.parse(input);
-  const script = SHELL.test(name) && command ? (typeof command === 'string' ? command : commandLineOf(command)) : null;
+  const script =
+    SHELL.test(name) && command ? (typeof command === 'string' ? command : commandLineOf(command)) : null;
   const patchText =
     name === 'apply_patch'
       ? (patch ?? input)
@@ -60,15 +71,18 @@ export function requestsOfCall({ name, input }: ModelCall): CallRequest[] {
   const edits = typeof patchText === 'string' ? editsIn(patchText) : [];
   if (edits.length > 0) return edits;
   if (script) return [shellRequest(script)];
-  if (name === 'update_plan' && plan) return [{ name: 'Plan', kind: 'think', input, detail: { type: 'plan' } }];
-  if (name === 'view_image' && path) return [{ name: 'View image', kind: 'read', input, detail: { type: 'read', path } }];
+  if (name === 'update_plan' && plan)
+    return [{ name: 'Plan', kind: 'think', input, detail: { type: 'plan' } }];
+  if (name === 'view_image' && path)
+    return [{ name: 'View image', kind: 'read', input, detail: { type: 'read', path } }];
   const [, server, tool] = /^(?:mcp__)?(.+?)__(.+)$/.exec(name) ?? [];
   if (server && tool) return [{ name: tool, kind: 'other', input, detail: { type: 'mcp', server, tool } }];
   return [plainRequest(name, typeof input === 'string' ? { input } : input)];
 }
 
 const Wrapped = z.object({ output: z.string(), metadata: z.object({ exit_code: z.number() }) });
-const HEADING = /^(?:(?:Chunk ID|Wall time|Duration|Exit code|Process|Original token count|Total output lines)\b.*\n|Output:\n(?=Exit code: ))+Output:\n?/;
+const HEADING =
+  /^(?:(?:Chunk ID|Wall time|Duration|Exit code|Process|Original token count|Total output lines)\b.*\n|Output:\n(?=Exit code: ))+Output:\n?/;
 const EXIT_CODE = /(?:Exit code:|exited with code) (-?\d+)/;
 
 function unwrapped(told: string): { text: string; exitCode: number | undefined } {
@@ -86,14 +100,20 @@ export function resultOfCall({ detail, input }: CallRequest, told: string): Call
   if (exitCode) return { output: { text }, failure: { kind: 'error', exitCode } };
   if (exitCode === undefined) {
     const opening = text.slice(0, 200);
-    if (/rejected by user|Rejected\(|^patch rejected/.test(opening)) return { output: { text: '' }, failure: { kind: 'denied' } };
-    if (/^(Wall time.*\n)?aborted( by user.*)?$/.test(opening)) return { output: { text: '' }, failure: { kind: 'stopped' } };
+    if (/rejected by user|Rejected\(|^patch rejected/.test(opening))
+      return { output: { text: '' }, failure: { kind: 'denied' } };
+    if (/^(Wall time.*\n)?aborted( by user.*)?$/.test(opening))
+      return { output: { text: '' }, failure: { kind: 'stopped' } };
     if (/^(\w+ (verification )?failed|failed |unsupported call|execution error)/.test(opening))
       return { output: { text }, failure: { kind: 'error' } };
   }
   if (detail.type === 'edit') return { output: { text: '', hunks: diffOfChange(detail.change, null) } };
   const tasks = detail.type === 'plan' ? Input.parse(input).plan : undefined;
   if (!tasks) return { output: { text } };
-  const entries = tasks.map(({ step, status }, index) => ({ id: String(index), text: step, status: STATUSES[status] ?? 'pending' }));
+  const entries = tasks.map(({ step, status }, index) => ({
+    id: String(index),
+    text: step,
+    status: STATUSES[status] ?? 'pending',
+  }));
   return { output: { text: '', tasks: entries } };
 }

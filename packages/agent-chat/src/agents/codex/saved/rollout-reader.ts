@@ -2,9 +2,29 @@ import type { AgentInput, Notice } from '../../../model/index.ts';
 import { freshHistory, type HistoryState, HistoryWriter } from '../../common/history-writer.ts';
 import { attachmentInput, parsedJSON, textInput } from '../../common/saved-parts.ts';
 import type { TranscriptHost, TranscriptReader, TranscriptSummary } from '../../saved-transcripts.ts';
-import { failureOfItem, isTool, outputOfItem, requestsOf, shellRequest, subagentsNamedBy, textOfMessage, type ToolItem } from '../tools.ts';
+import {
+  failureOfItem,
+  isTool,
+  outputOfItem,
+  requestsOf,
+  shellRequest,
+  subagentsNamedBy,
+  textOfMessage,
+  type ToolItem,
+} from '../tools.ts';
 import { endingOf, usageOf } from '../vocabulary.ts';
-import { Envelope, Event, type Header, headerOf, Parts, ResponseItem, textOfParts, ThreadName, TurnContext, WholeSession } from './line.ts';
+import {
+  Envelope,
+  Event,
+  type Header,
+  headerOf,
+  Parts,
+  ResponseItem,
+  textOfParts,
+  ThreadName,
+  TurnContext,
+  WholeSession,
+} from './line.ts';
 import { type ModelCall, requestsOfCall, resultOfCall } from './model-calls.ts';
 import { itemOf } from './saved-items.ts';
 import { folderIn, inputOfParts, shellCommandIn, typedParts } from './user-message.ts';
@@ -79,8 +99,10 @@ export class RolloutReader implements TranscriptReader {
     if (type === 'event_msg') this.#event(Event.safeParse(payload).data);
     else if (type === 'response_item') this.#response(ResponseItem.safeParse(payload).data);
     else if (type === 'turn_context') this.state.model = TurnContext.parse(payload).model ?? this.state.model;
-    else if (type === 'compacted') this.#writer.compacted(this.#nextKey(), this.#place.task === 'begun' ? 'manual' : 'auto');
-    else if (type === undefined || type === 'session_meta') return this.#header(headerOf(json), json) || record_type !== undefined;
+    else if (type === 'compacted')
+      this.#writer.compacted(this.#nextKey(), this.#place.task === 'begun' ? 'manual' : 'auto');
+    else if (type === undefined || type === 'session_meta')
+      return this.#header(headerOf(json), json) || record_type !== undefined;
     else if (payload === undefined) this.#response(ResponseItem.safeParse(json).data);
     return true;
   }
@@ -113,9 +135,13 @@ export class RolloutReader implements TranscriptReader {
     if (!header) return false;
     const place = this.#place;
     this.#writer.setTime(header.timestamp);
-    if (header.id === this.#threadID || !this.state.folder) this.state.folder = header.cwd ?? this.state.folder;
+    if (header.id === this.#threadID || !this.state.folder)
+      this.state.folder = header.cwd ?? this.state.folder;
     if (header.history_base && !place.hasHeader && this.#writer.once('no base'))
-      this.notice({ level: 'warning', text: 'This conversation begins in another of Codex’s files, which was not found.' });
+      this.notice({
+        level: 'warning',
+        text: 'This conversation begins in another of Codex’s files, which was not found.',
+      });
     Object.assign(place, { hasHeader: true, hasItems: header.history_mode === 'paginated' });
     for (const item of WholeSession.safeParse(json).data?.items ?? []) this.line(item);
     return true;
@@ -153,7 +179,9 @@ export class RolloutReader implements TranscriptReader {
       }
       case 'item_completed': {
         const { item, started_at_ms: from, completed_at_ms: to } = event;
-        return place.hasItems || item.type === 'Plan' ? this.#item(item, from && to ? to - from : 0) : undefined;
+        return place.hasItems || item.type === 'Plan'
+          ? this.#item(item, from && to ? to - from : 0)
+          : undefined;
       }
       case 'token_count': {
         const { total_token_usage: total, last_token_usage: last } = event.info;
@@ -189,7 +217,8 @@ export class RolloutReader implements TranscriptReader {
     const [last, text] = [this.#place.twin, whole.trim().slice(0, MAX_TWIN_LENGTH)];
     const isTwin = last?.kind === kind && last.isEvent !== isEvent && (kind !== 'text' || last.text === text);
     // One piece of reasoning can be several events.
-    if (!isTwin || kind !== 'thinking' || !isEvent) this.#place.twin = isTwin ? null : { kind, isEvent, text };
+    if (!isTwin || kind !== 'thinking' || !isEvent)
+      this.#place.twin = isTwin ? null : { kind, isEvent, text };
     return isTwin;
   }
 
@@ -206,7 +235,8 @@ export class RolloutReader implements TranscriptReader {
     if (item.type === 'plan') return writer.text(this.#nextKey(), item.text);
     if (item.type === 'reasoning')
       return writer.thinking(this.#nextKey(), [...item.summary, ...item.content].join('\n\n'), durationMs);
-    if (item.type === 'commandExecution' && saved.source === 'user_shell') this.#prompt(textInput(`!${item.command}`), true);
+    if (item.type === 'commandExecution' && saved.source === 'user_shell')
+      this.#prompt(textInput(`!${item.command}`), true);
     if (item.type === 'enteredReviewMode') this.#prompt(textInput('/review'));
 
     // A script's calls have ids of their own.
@@ -233,7 +263,9 @@ export class RolloutReader implements TranscriptReader {
     switch (item.type) {
       case 'function_call':
       case 'custom_tool_call': {
-        const name = item.namespace?.startsWith('mcp__') ? `${item.namespace.replace(/__$/, '')}__${item.name}` : item.name;
+        const name = item.namespace?.startsWith('mcp__')
+          ? `${item.namespace.replace(/__$/, '')}__${item.name}`
+          : item.name;
         const input = 'input' in item ? item.input : (parsedJSON(item.arguments) ?? item.arguments);
         return this.#called(item.call_id, { name, input });
       }
@@ -251,7 +283,10 @@ export class RolloutReader implements TranscriptReader {
     if (item.type === 'reasoning')
       return this.#said('thinking', false, textOfParts([...item.summary, ...item.content], '\n\n'));
     if (item.type === 'web_search_call')
-      return this.#tool({ type: 'webSearch', id: this.#nextKey(), query: item.action?.query ?? item.action?.url ?? '' }, 0);
+      return this.#tool(
+        { type: 'webSearch', id: this.#nextKey(), query: item.action?.query ?? item.action?.url ?? '' },
+        0,
+      );
     const text = textOfParts(item.content);
     if (item.role === 'assistant') return this.#said('text', false, text);
     if (item.role !== 'user') return;
@@ -290,6 +325,9 @@ export class RolloutReader implements TranscriptReader {
   #showUnanswered(): void {
     for (const [id, call] of this.#place.calls.splice(0))
       for (const [index, request] of call.isShown ? [] : requestsOfCall(call).entries())
-        this.#writer.endCall(this.#callKey(id, index), request, { output: { text: '' }, failure: { kind: 'stopped' } });
+        this.#writer.endCall(this.#callKey(id, index), request, {
+          output: { text: '' },
+          failure: { kind: 'stopped' },
+        });
   }
 }

@@ -5,7 +5,8 @@ import { optional } from '../../common/lenient.ts';
 import { AnyItem } from '../wire/items.ts';
 import { FileChanges, Parts, textOfParts } from './line.ts';
 
-const camelCase = (name: string): string => name.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+const camelCase = (name: string): string =>
+  name.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
 
 const Words = z.array(z.string());
 const Respelled = z.object({
@@ -19,7 +20,9 @@ const Respelled = z.object({
 export function commandLineOf(words: readonly string[]): string {
   const [shell = '', flag = '', script] = words;
   if (words.length === 3 && script && /(^|\/)(ba|z|da)?sh$/.test(shell) && /^-l?c$/.test(flag)) return script;
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`)).join(' ');
+  return words
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`))
+    .join(' ');
 }
 
 export function itemOf(saved: { type: string; id: string } & Record<string, unknown>): AnyItem | undefined {
@@ -29,9 +32,14 @@ export function itemOf(saved: { type: string; id: string } & Record<string, unkn
   const differences: Record<string, () => object> = {
     agentMessage: () => ({ text: textOfParts(content) }),
     reasoning: () => ({ summary: fields.summaryText, content: fields.rawContent }),
-    commandExecution: () => ({ command: commandLineOf(command ?? []), commandActions: fields.parsedCmd,
+    commandExecution: () => ({
+      command: commandLineOf(command ?? []),
+      commandActions: fields.parsedCmd,
       // A command that was stopped is saved as one that failed, with no exit code.
-      ...(saved.status === 'failed' && saved.exit_code === undefined && !saved.aggregated_output && { status: 'interrupted' }) }),
+      ...(saved.status === 'failed' &&
+        saved.exit_code === undefined &&
+        !saved.aggregated_output && { status: 'interrupted' }),
+    }),
     collabAgentToolCall: () => ({ tool: camelCase(tool ?? '') }),
     fileChange: () => ({
       changes: Object.entries(changes ?? {}).map(([path, change]) => ({
@@ -41,5 +49,9 @@ export function itemOf(saved: { type: string; id: string } & Record<string, unkn
       })),
     }),
   };
-  return AnyItem.safeParse({ ...fields, type, ...(Object.hasOwn(differences, type) && differences[type]?.()) }).data;
+  return AnyItem.safeParse({
+    ...fields,
+    type,
+    ...(Object.hasOwn(differences, type) && differences[type]?.()),
+  }).data;
 }

@@ -5,13 +5,17 @@ import type { Parts } from './line.ts';
 /** Codex gives the model its context as messages from the user, nearly all wrapped in a tag. */
 const FROM_CODEX =
   /^(?:<([a-z]+(?:_[a-z]+)+|skill)[ >][^]*<\/\1>$|<\/?image\b[^>]*>$|# AGENTS\.md instructions\b|Warning: (?:apply_patch|The maximum number|Your account))/;
-const SHELL_COMMAND = /^<user_shell_command>\n<command>\n([^]*?)\n<\/command>\n<result>\n([^]*)\n<\/result>\n<\/user_shell_command>$/;
+const SHELL_COMMAND =
+  /^<user_shell_command>\n<command>\n([^]*?)\n<\/command>\n<result>\n([^]*)\n<\/result>\n<\/user_shell_command>$/;
 const FOLDER = /^<environment_context>[^]*?(?:<cwd>|Current working directory: )([^<\n]+)/;
 
 export const inputOfParts = (parts: Parts): AgentInput[] =>
-  inPromptOrder(parts.flatMap(({ text, image_url }) => (image_url ? attachmentInput(image_url) : textInput(text ?? ''))));
+  inPromptOrder(
+    parts.flatMap(({ text, image_url }) => (image_url ? attachmentInput(image_url) : textInput(text ?? ''))),
+  );
 
-export const typedParts = (parts: Parts): Parts => parts.filter(({ text = '' }) => !FROM_CODEX.test(text.trim()));
+export const typedParts = (parts: Parts): Parts =>
+  parts.filter(({ text = '' }) => !FROM_CODEX.test(text.trim()));
 
 /** A command that the user ran with `!`, and what the model was told of it. */
 export function shellCommandIn(text: string): { command: string; told: string } | undefined {
