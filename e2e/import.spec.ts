@@ -73,6 +73,7 @@ test('a transcript opens as an argument, from the menu and by drop, and another 
   await expect(parley.transcript).toContainText('Opened by argument.');
   await expect(chat(parley, 'argument')).toHaveCount(1);
 
+  await parley.button('Trust folder').click();
   await drop(write('package.json', '{}'));
   await expect(parley.button('Remove package.json')).toBeVisible();
   await drop(write('session.json', readFileSync(historyPath('opencode'))));

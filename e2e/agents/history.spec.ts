@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { globSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { codex, installAlone, OTHER_AGENTS } from '../support/agents.ts';
 import { say, think } from '../support/steps.ts';
@@ -59,7 +59,9 @@ test('an archived Codex thread, which Codex will not fork, goes on from a brief'
   await parley.open();
   await listed(parley).click();
   await parley.end();
-  const [path] = globSync(join(scratch.home, '.codex/sessions/**/*.jsonl'));
+  const path = readdirSync(join(scratch.home, '.codex/sessions'), { recursive: true }).find((name) =>
+    name.endsWith('.jsonl'),
+  );
   await runBare(codex, scratch, 'archive', path.slice(-42, -6));
 
   await parley.restart();

@@ -202,11 +202,13 @@ export class Library extends EventEmitter<{
   }
 
   async #recognize(path: string): Promise<TranscriptFile> {
-    const file = await this.#dependencies.use((service) => service.recognize(path)).catch((error: unknown) => {
-      throw new Error(`${basename(path)} cannot be opened. ${toAssistantError(error).message}`, {
-        cause: error,
+    const file = await this.#dependencies
+      .use((service) => service.recognize(path))
+      .catch((error: unknown) => {
+        throw new Error(`${basename(path)} cannot be opened. ${toAssistantError(error).message}`, {
+          cause: error,
+        });
       });
-    });
     if (!file) throw new Error(await this.#dependencies.use((service) => service.whyNoTranscript(path)));
     const agent = agentOfKind(file.agentKind);
     return { ...file, root: agent.savedTranscripts && (await this.#rootOf(agent, agent.savedTranscripts)) };

@@ -245,18 +245,31 @@ describe('Gemini CLI', () => {
       GEMINI,
       jsonl(
         header,
-        user('a', 'One'), reply('b', '1'), user('c', 'Wrong'), reply('d', '2'), { $rewindTo: 'c' },
-        user('e', 'Two'), reply('f', '2'), user('g', '<state_snapshot>So far</state_snapshot>'),
-                  user('h', 'Two'),
-          { id: 'i', type: 'gemini', content: [{ text: '2' }] },
-          { $patch: { removeIds: ['e'] } },
-        user('j', 'Two'), touched, reply('k', '2'),
+        user('a', 'One'),
+        reply('b', '1'),
+        user('c', 'Wrong'),
+        reply('d', '2'),
+        { $rewindTo: 'c' },
+        user('e', 'Two'),
+        reply('f', '2'),
+        user('g', '<state_snapshot>So far</state_snapshot>'),
+        user('h', 'Two'),
+        { id: 'i', type: 'gemini', content: [{ text: '2' }] },
+        { $patch: { removeIds: ['e'] } },
+        user('j', 'Two'),
+        touched,
+        reply('k', '2'),
       ),
     );
     await rig.scan();
     expect(rig.lines().filter((line) => !line.startsWith('--'))).toEqual([
-      'user: One', 'assistant: 1', 'user: Two', 'assistant: 2',
-      'compacted: auto', 'user: Two', 'assistant: 2',
+      'user: One',
+      'assistant: 1',
+      'user: Two',
+      'assistant: 2',
+      'compacted: auto',
+      'user: Two',
+      'assistant: 2',
     ]);
   });
 });

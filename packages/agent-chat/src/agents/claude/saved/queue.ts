@@ -3,7 +3,7 @@ import { checksum } from '../../common/saved-parts.ts';
 import type { TranscriptHost } from '../../saved-transcripts.ts';
 import type { RowOf } from './row.ts';
 import type { SavedTurns } from './saved-turns.ts';
-import type { ReaderState } from './state.ts';
+import type { QueuedWords, ReaderState } from './state.ts';
 import { textOfInput, userWordsOf } from './user-words.ts';
 
 const NEVER_SENT = 'This message was queued, but never sent to the agent.';
@@ -11,15 +11,6 @@ const NEVER_SENT = 'This message was queued, but never sent to the agent.';
 const MAX_ENTRIES = 100;
 /** What the CLI queues for itself is wrapped in a tag. */
 const FROM_THE_CLI = /^\s*<([a-z][\w-]*)[\s>][^]*<\/\1>\s*$/;
-
-export interface QueuedWords {
-  readonly id: string;
-  /** Empty for what the user did not type. */
-  readonly input: readonly AgentInput[];
-  /** It leaves the queue to begin a turn, to join the running one, or to go back to the text field. */
-  place: 'waiting' | 'nextTurn' | 'thisTurn' | 'takenBack';
-  shownBy: 'row' | 'queue' | null;
-}
 
 const plain = (input: readonly AgentInput[]): string => textOfInput(input).replace(/\s+/g, ' ').trim();
 

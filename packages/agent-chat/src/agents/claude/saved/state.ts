@@ -1,4 +1,5 @@
 import type {
+  AgentInput,
   AssistantError,
   MessageID,
   Notice,
@@ -7,7 +8,6 @@ import type {
   ToolCallID,
   TurnID,
 } from '../../../model/index.ts';
-import type { QueuedWords } from './queue.ts';
 import type { TrackedCall } from '../tools/tool-calls.ts';
 
 export interface SavedTurn {
@@ -38,6 +38,15 @@ export interface SavedSubagent {
   lastRowID: string | null;
   agentID: string | null;
   offset: number;
+}
+
+export interface QueuedWords {
+  readonly id: string;
+  /** Empty for what the user did not type. */
+  readonly input: readonly AgentInput[];
+  /** It leaves the queue to begin a turn, to join the running one, or to go back to the text field. */
+  place: 'waiting' | 'nextTurn' | 'thisTurn' | 'takenBack';
+  shownBy: 'row' | 'queue' | null;
 }
 
 /** All that reading a transcript needs to go on later. It is stored, so a new field must be optional. */
