@@ -75,7 +75,7 @@ test('a transcript opens as an argument, from the menu and by drop, and another 
 
   await parley.button('Trust folder').click();
   await drop(write('package.json', '{}'));
-  await expect(parley.button('Remove package.json')).toBeVisible();
+  await expect(parley.button('Remove attachment')).toBeVisible();
   await drop(write('session.json', readFileSync(historyPath('opencode'))));
   await expect(parley.transcript).toContainText('Still here.');
 
