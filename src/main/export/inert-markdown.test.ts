@@ -40,3 +40,10 @@ test('whatever a model writes, a viewer runs and fetches nothing, and what follo
     { seed: 6, numRuns: 2000 },
   );
 });
+
+test.each([
+  ['too deep to check', `${'> '.repeat(200)}<img src=x>`],
+  ['too slow to check', '> # a\nb\n'.repeat(2000)],
+])('Markdown that is %s is exported as code', (_, text) => {
+  expect(inertMarkdown(text)).toBe(`\`\`\`markdown\n${text.trimEnd()}\n\`\`\``);
+});

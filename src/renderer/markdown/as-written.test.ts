@@ -126,3 +126,13 @@ test.each([
 ])('%j runs %s', (text, direction) => {
   expect(directionOf(text)).toBe(direction);
 });
+
+test.each(['> ', '- ', '1. > '])('%j nests only so deep, and the rest shows as written', (mark) => {
+  const [{ leaves }] = new MarkdownStream().update(`${mark.repeat(500)}word`, true);
+  expect(leaves[0].path.filter(({ type }) => type !== 'list')).toHaveLength(24);
+  expect(leaves[0].text.endsWith(`${mark.repeat(476)}word`)).toBe(true);
+});
+
+test('emphasis nests only so deep', () => {
+  expect(markedUp(`${'*a '.repeat(600)}b${' c*'.repeat(600)}`).match(/⟦em/g)).toHaveLength(12);
+});

@@ -5,7 +5,7 @@ import { Diagram } from '../diagrams/diagram.tsx';
 import { CopyButton } from '../ui/button.tsx';
 import { CARET } from './caret.tsx';
 import { inContainers } from './containers.tsx';
-import { Formula } from './formula.tsx';
+import { Formula } from './maths/formula.tsx';
 import { InlineText } from './inline.tsx';
 import styles from './markdown.module.css';
 import type { BlockPiece } from './pieces.ts';

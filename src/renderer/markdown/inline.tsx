@@ -1,6 +1,6 @@
 import { Image } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { Formula } from './formula.tsx';
+import { Formula } from './maths/formula.tsx';
 import { CodeSpan, Link, withFileLinks } from './link.tsx';
 import type { Inline } from './syntax/inlines.ts';
 import { type InlineOptions, parseInline } from './syntax/parse-inline.ts';

@@ -8,7 +8,7 @@ import { CopyButton } from '../ui/button.tsx';
 import { blocksOf } from './block.tsx';
 import { CARET } from './caret.tsx';
 import { inContainers } from './containers.tsx';
-import { TypesetsMaths } from './formula.tsx';
+import { TypesetsMaths } from './maths/formula.tsx';
 import styles from './markdown.module.css';
 import { MarkdownStream } from './markdown-stream.ts';
 import { type CodePiece, isFirstOfBlock, type Piece } from './pieces.ts';

@@ -67,8 +67,21 @@ export function editSegments(
 }
 
 export function editBlock(content: ChatContent, event: BlockEvent): Partial<ChatContent> {
-  const change = editSegments(content, event.messageID, (segments) => applyToSegments(segments, event));
-  return event.type === 'blockReplaced' ? { ...change, revision: content.revision + 1 } : change;
+  let isRevised = event.type === 'blockReplaced';
+  const change = editSegments(content, event.messageID, (segments) => {
+    const ordered = event.type === 'textDelta' ? withTextLast(segments, event.index) : segments;
+    isRevised ||= ordered !== segments;
+    return applyToSegments(ordered, event);
+  });
+  return isRevised ? { ...change, revision: content.revision + 1 } : change;
+}
+
+/** A model may think before it goes on with a text that was cut short. The text stays whole, after the thinking. */
+function withTextLast(segments: Segments, index: number): Segments {
+  const position = segments.findLastIndex(({ type }) => type !== 'thinking');
+  const text = segments[position];
+  if (position === segments.length - 1 || text?.type !== 'text' || text.index !== index) return segments;
+  return [...segments.toSpliced(position, 1), text];
 }
 
 export function abandonBlocks(

@@ -22,7 +22,10 @@ function builtIn(name: string): BlockRule {
   return block.ruler.getRules('')[0] as BlockRule;
 }
 
-const [quote, list, heading] = [builtIn('blockquote'), builtIn('list'), builtIn('heading')];
+const quote = builtIn('blockquote');
+const list = builtIn('list');
+const heading = builtIn('heading');
+const fence = builtIn('fence');
 
 let depth = 0;
 
@@ -56,8 +59,12 @@ const headingRule: BlockRule = (state, start, endLine, isProbe) => {
   return /^#+[ \t]+[^#\s]/.test(line) && !isLongText(line) && heading(state, start, endLine, isProbe);
 };
 
+const fenceRule: BlockRule = (state, start, endLine, isProbe) =>
+  !isLongText(lineAt(state, start)) && fence(state, start, endLine, isProbe);
+
 ruler.enable(['code', 'fence', 'blockquote', 'hr', 'list', 'heading', 'lheading']);
 ruler.at('blockquote', quoteRule, { alt: [...INTERRUPTS.alt, 'list'] });
+ruler.at('fence', fenceRule, { alt: [...INTERRUPTS.alt, 'list'] });
 ruler.at('list', listRule, INTERRUPTS);
 ruler.at('heading', headingRule, INTERRUPTS);
 ruler.before('lheading', 'maths', mathsBlockRule, INTERRUPTS);

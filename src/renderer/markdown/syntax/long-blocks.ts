@@ -5,6 +5,7 @@ import { cellsOf } from './table.ts';
 
 const PARAGRAPH_PART_LENGTH = 4000;
 const TABLE_PART_ROWS = 25;
+const TABLE_PART_LENGTH = 10_000;
 
 export const isLongText = (text: string): boolean => text.length > PARAGRAPH_PART_LENGTH;
 
@@ -52,9 +53,9 @@ export function cutParagraph(paragraph: Paragraph, endOfLine: (index: number) =>
   return parts;
 }
 
-function widthsOf({ header, rows }: Table): number[] {
+function widthsOf(header: string, rows: readonly string[]): number[] {
   const names = cellsOf(header);
-  const sample = rows.slice(0, TABLE_PART_ROWS).map((row) => cellsOf(row, names.length));
+  const sample = rows.map((row) => cellsOf(row, names.length));
   return names.map((name, column) =>
     Math.min(40, Math.max(6, name.length, ...sample.map((cells) => cells[column]?.length ?? 0))),
   );
@@ -62,12 +63,19 @@ function widthsOf({ header, rows }: Table): number[] {
 
 /** `startOfRow` gives where in the source each of the table's rows begins. */
 export function cutTable(table: Table, startOfRow: (index: number) => number): Table[] {
-  if (table.rows.length <= TABLE_PART_ROWS) return [table];
-  const widths = table.widths ?? widthsOf(table);
   const parts: Table[] = [];
-  for (let first = 0; first < table.rows.length; first += TABLE_PART_ROWS) {
-    const part = { ...table, widths, rows: table.rows.slice(first, first + TABLE_PART_ROWS) };
-    parts.push(first === 0 ? part : { ...part, start: startOfRow(first), isContinued: true });
+  let { widths } = table;
+  for (let from = 0, to = 0; from < table.rows.length; from = to) {
+    for (
+      let length = 0;
+      to < table.rows.length && to - from < TABLE_PART_ROWS && length < TABLE_PART_LENGTH;
+      to++
+    )
+      length += table.rows[to]?.length ?? 0;
+    if (to - from === table.rows.length) break;
+    const rows = table.rows.slice(from, to);
+    const part = { ...table, rows, widths: (widths ??= widthsOf(table.header, rows)) };
+    parts.push(from === 0 ? part : { ...part, start: startOfRow(from), isContinued: true });
   }
-  return parts;
+  return parts.length > 0 ? parts : [table];
 }

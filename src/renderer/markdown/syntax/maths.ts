@@ -55,14 +55,17 @@ export function mathsInlineRule(state: StateInline, isProbe: boolean): boolean {
   const { src, pos, posMax } = state;
   const opener = src.slice(pos, pos + 2);
   const closer = CLOSERS[opener];
-  const end = closer ? src.indexOf(closer, pos + 2) + 2 : 0;
-  if (end < 2 || end > posMax) return false;
-  const tex = src.slice(pos + 2, end - 2);
+  if (!closer) return false;
+  // Looking no further than the next opener keeps a run of them linear.
+  const next = src.indexOf(opener, pos + 2);
+  const length = src.slice(pos + 2, next === -1 ? posMax : Math.min(posMax, next + 2)).indexOf(closer);
+  if (length === -1) return false;
+  const [tex, end] = [src.slice(pos + 2, pos + 2 + length), pos + length + 4];
   // As in `s/\(a\)/\1/` or `log.$$`, unlike in `m\(^2\)`.
   const isInCode =
     /[a-zA-Z\d/\\$^'.=]/.test(src[pos - 1] ?? '') || /^(?:[$+{]|\\[\d{+])/.test(src.slice(end, end + 2));
   if (isInCode && (opener !== '\\(' || !/^(?:[\^_]|\\[a-z]{2})/.test(tex))) return false;
-  if (tex.includes(opener) || !isFormula(opener, tex)) return false;
+  if (!isFormula(opener, tex)) return false;
   if (!isProbe) state.push('maths', '', 0).content = src.slice(pos, end);
   state.pos = end;
   return true;

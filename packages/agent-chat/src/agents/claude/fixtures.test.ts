@@ -56,7 +56,7 @@ const EXPECTED = {
   'interrupt-approval': ['user: Go', 'Bash: stopped', '-- stopped'],
   retry: ['user: Go', 'assistant: Recovered.', DONE],
   'broken-stream': ['user: Go', 'thinking: Kept.', 'assistant: Second attempt.', DONE],
-  'max-tokens': ['user: Go', 'assistant: Cut o', 'assistant: ff.', DONE],
+  'max-tokens': ['user: Go', 'assistant: Cut off.', DONE],
   'api-error': ['user: Go', '-- failed (billing)'],
   'signed-out': ['user: Go', '-- failed (signedOut)'],
   subagent: ['user: Go', ...SUBAGENT, 'assistant: It reported.', DONE],

@@ -55,8 +55,8 @@ export class Replies {
         break;
       case 'message_stop':
         if (line.abandoned_blocks?.api_message_id === reply.apiID)
-          reply.abandon(line.abandoned_blocks.from_block_index);
-        reply.complete();
+          reply.abandonLatest(line.abandoned_blocks.from_block_index);
+        if (!reply.awaitsContinuation) reply.complete();
         if (!line.parent_tool_use_id) this.#reportContext(reply);
         break;
     }
@@ -98,13 +98,19 @@ export class Replies {
     const key = line.parent_tool_use_id ?? null;
     const parent = key === null ? undefined : this.#tools.find(key);
     const turnID = parent?.turnID ?? this.#turns.ensureOpen();
+    const isSynthetic = message.model === SYNTHETIC_MODEL;
+    const latest = this.#latest.get(key);
+    if (latest?.awaitsContinuation && latest.turnID === turnID && !isSynthetic) {
+      latest.continueAs(message.id);
+      return latest;
+    }
+
     // A gateway may repeat the API's message ids; the CLI never repeats a line's uuid.
     const id = MessageID.parse(line.uuid ?? this.#output.newID());
     const reply = new Reply({ id, apiID: message.id, turnID }, this.#output, this.#tools);
-    this.#latest.get(key)?.complete();
+    latest?.complete();
     this.#latest.set(key, reply);
 
-    const isSynthetic = message.model === SYNTHETIC_MODEL;
     const model = isSynthetic ? null : (message.model ?? null);
     this.#output.emit(
       {

@@ -7,14 +7,21 @@ import type { Delta, ReplyBlock } from './wire/api.ts';
 
 interface StreamedBlock {
   readonly type: ReplyBlock['type'];
+  /** Its index in Parley's message, which differs from the API's in a continuation. */
+  readonly index: number;
+  /** The text that it goes on from, if the limit on tokens cut one short. */
+  readonly start: string;
   text: string;
   readonly toolUseID: string | undefined;
 }
 
-/** One assistant message. Each block comes as deltas, as a snapshot, or as both, and is shown once. */
+/**
+ * One assistant message. Each block comes as deltas, as a snapshot, or as both, and is shown once.
+ * A text that the limit on tokens cuts short goes on in the API's next message, which is then part of this one.
+ */
 export class Reply {
   readonly id: MessageID;
-  readonly apiID: string;
+  apiID: string;
   readonly turnID: TurnID;
   stopReason: StopReason | null = null;
   usage: TokenUsage | null = null;
@@ -26,6 +33,12 @@ export class Reply {
   #openIndex: number | null = null;
   #nextIndex = 0;
   #isComplete = false;
+  /** How many blocks came in earlier messages of the API. */
+  #offset = 0;
+  /** The last block, if it is a text. */
+  #lastText: StreamedBlock | undefined;
+  /** The text that was cut short, and the API's index of the block that goes on with it. */
+  #cut: { readonly block: StreamedBlock; continuedAt?: number } | undefined;
 
   constructor(ids: Pick<Reply, 'id' | 'apiID' | 'turnID'>, output: Output, tools: ToolCalls) {
     this.id = ids.id;
@@ -35,17 +48,38 @@ export class Reply {
     this.#tools = tools;
   }
 
-  startBlock(index: number, block: ReplyBlock): void {
-    this.#awaitingSnapshot.set(index, {
+  get awaitsContinuation(): boolean {
+    return !this.#isComplete && this.stopReason === 'maxTokens' && this.#lastText !== undefined;
+  }
+
+  continueAs(apiID: string): void {
+    this.apiID = apiID;
+    this.stopReason = this.usage = this.#openIndex = null;
+    this.#offset += this.#nextIndex;
+    this.#nextIndex = 0;
+    this.#awaitingSnapshot.clear();
+    this.#cut = this.#lastText && { block: this.#lastText };
+  }
+
+  startBlock(apiIndex: number, block: ReplyBlock): void {
+    const cut = this.#cut?.continuedAt === undefined && !isThinking(block) ? this.#cut : undefined;
+    if (cut) cut.continuedAt = apiIndex;
+    const earlier = block.type === 'text' ? cut?.block : undefined;
+    const index = earlier?.index ?? this.#offset + apiIndex;
+    const streamed = {
       type: block.type,
+      index,
+      start: earlier ? earlier.start + earlier.text : '',
       text: '',
       toolUseID: block.type === 'tool_use' ? block.id : undefined,
-    });
-    this.#openIndex = index;
-    this.#nextIndex = Math.max(this.#nextIndex, index + 1);
+    };
+    this.#awaitingSnapshot.set(apiIndex, streamed);
+    this.#lastText = block.type === 'text' ? streamed : undefined;
+    this.#openIndex = apiIndex;
+    this.#nextIndex = Math.max(this.#nextIndex, apiIndex + 1);
     if (isThinking(block)) this.#emit({ type: 'thinkingStarted', messageID: this.id, index });
     if (block.type === 'tool_use') this.#tools.start(block, this, index);
-    this.#append(index, textOf(block));
+    this.#append(apiIndex, textOf(block));
   }
 
   delta(index: number, delta: Delta): void {
@@ -58,34 +92,55 @@ export class Reply {
   stopBlock(index: number): void {
     const block = this.#awaitingSnapshot.get(index);
     if (block && isThinking(block))
-      this.#emit({ type: 'thinkingEnded', messageID: this.id, index, durationMs: null });
+      this.#emit({ type: 'thinkingEnded', messageID: this.id, index: block.index, durationMs: null });
     this.#openIndex = null;
   }
 
   /** Returns the index of the block, which a snapshot does not carry. */
   snapshot(block: ReplyBlock, thinkingMs: number | null): number {
-    let index = this.#streamedIndexOf(block);
-    if (index === undefined) this.startBlock((index = this.#nextIndex), block);
+    let apiIndex = this.#streamedIndexOf(block);
+    if (apiIndex === undefined) this.startBlock((apiIndex = this.#nextIndex), block);
 
-    const shown = this.#awaitingSnapshot.get(index)?.text ?? '';
+    const streamed = this.#awaitingSnapshot.get(apiIndex);
+    const { index = apiIndex, start = '', text: shown = '' } = streamed ?? {};
     const text = textOf(block);
-    if (text.startsWith(shown)) this.#append(index, text.slice(shown.length));
-    else this.#emit({ type: 'blockReplaced', messageID: this.id, index, text });
-    this.#awaitingSnapshot.delete(index);
+    if (text.startsWith(shown)) this.#append(apiIndex, text.slice(shown.length));
+    else this.#emit({ type: 'blockReplaced', messageID: this.id, index, text: start + text });
+    if (streamed) streamed.text = text;
+    this.#awaitingSnapshot.delete(apiIndex);
 
     if (isThinking(block))
       this.#emit({ type: 'thinkingEnded', messageID: this.id, index, durationMs: thinkingMs });
     if (block.type === 'tool_use') this.#tools.inputReady(block, this, index);
     for (const citation of block.type === 'text' ? (block.citations ?? []) : []) {
       this.#emit({ type: 'citation', messageID: this.id, index, citation: toCitation(citation) });
+      this.#lastText = undefined;
     }
-    return index;
+    return this.#offset + apiIndex;
   }
 
+  /** Drops the blocks of the API's latest message from an index on. */
+  abandonLatest(apiIndex: number): void {
+    this.abandon(this.#offset + apiIndex);
+  }
+
+  /** Takes an index that `snapshot` returned. */
   abandon(fromIndex: number): void {
-    if (fromIndex >= this.#nextIndex) return;
-    for (const index of this.#awaitingSnapshot.keys())
-      if (index >= fromIndex) this.#awaitingSnapshot.delete(index);
+    if (fromIndex >= this.#offset + this.#nextIndex) return;
+    for (const apiIndex of this.#awaitingSnapshot.keys())
+      if (this.#offset + apiIndex >= fromIndex) this.#awaitingSnapshot.delete(apiIndex);
+    const { block, continuedAt = -1 } = this.#cut ?? {};
+    this.#lastText = undefined;
+    if (block && block.index < fromIndex && (continuedAt === -1 || this.#offset + continuedAt >= fromIndex)) {
+      // The cut text is as it was, and the CLI's next attempt goes on from it.
+      this.#emit({
+        type: 'blockReplaced',
+        messageID: this.id,
+        index: block.index,
+        text: block.start + block.text,
+      });
+      [this.#lastText, this.stopReason] = [block, 'maxTokens'];
+    }
     this.#emit({ type: 'blocksAbandoned', messageID: this.id, fromIndex });
   }
 
@@ -107,10 +162,11 @@ export class Reply {
     return [...this.#awaitingSnapshot].find(([, block]) => block.type === type)?.[0];
   }
 
-  #append(index: number, text: string): void {
-    const block = this.#awaitingSnapshot.get(index);
+  #append(apiIndex: number, text: string): void {
+    const block = this.#awaitingSnapshot.get(apiIndex);
     if (!block || text === '') return;
     block.text += text;
+    const { index } = block;
     this.#emit({ type: isThinking(block) ? 'thinkingDelta' : 'textDelta', messageID: this.id, index, text });
   }
 

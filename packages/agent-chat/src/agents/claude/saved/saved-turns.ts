@@ -118,12 +118,17 @@ export class SavedTurns {
   }
 
   finishReply(thread: string): void {
-    const { replies, turn } = this.#state;
+    const { replies } = this.#state;
     const reply = replies[thread];
     if (!reply) return;
     delete replies[thread];
     const { id, usage, stopReason, turnID } = reply;
     this.emit({ type: 'messageCompleted', id, stopReason, usage, error: null }, turnID);
+    this.#countUsage(reply, thread);
+  }
+
+  #countUsage({ usage, turnID }: SavedReply, thread: string): void {
+    const { turn } = this.#state;
     if (!usage) return;
     if (turn?.id === turnID) turn.usage = addUsage(turn.usage, usage);
     if (thread === MAIN) this.emit({ type: 'contextUsage', usedTokens: totalTokens(usage) }, turnID);
@@ -175,6 +180,15 @@ export class SavedTurns {
     const thread = subagent?.callID ?? MAIN;
     const open = this.#state.replies[thread];
     if (open?.apiID === message.id) return open;
+    if (open?.stopReason === 'maxTokens' && open.lastText !== undefined) {
+      this.#countUsage(open, thread);
+      return Object.assign(open, {
+        apiID: message.id,
+        usage: null,
+        stopReason: null,
+        cutText: open.lastText,
+      });
+    }
     this.finishReply(thread);
     const [id, turnID] = [MessageID.parse(uuid), subagent?.turnID ?? this.open(uuid).id];
     const parentToolUseID = subagent?.callID ?? null;
@@ -193,7 +207,10 @@ export class SavedTurns {
   }
 
   #block(reply: SavedReply, block: ReplyBlock, durationMs: number): void {
-    const [place, text] = [{ messageID: reply.id, index: reply.blockCount++ }, textOf(block)];
+    const index = (block.type === 'text' ? reply.cutText : undefined) ?? reply.blockCount++;
+    if (!isThinking(block)) reply.cutText = undefined;
+    reply.lastText = block.type === 'text' && !block.citations?.length ? index : undefined;
+    const [place, text] = [{ messageID: reply.id, index }, textOf(block)];
     const emit = (body: EventBody): void => this.emit(body, reply.turnID);
     if (isThinking(block)) {
       emit({ type: 'thinkingStarted', ...place });

@@ -22,11 +22,15 @@ export interface SavedTurn {
 
 export interface SavedReply {
   readonly id: MessageID;
-  readonly apiID: string;
+  apiID: string;
   readonly turnID: TurnID;
   blockCount: number;
   usage: TokenUsage | null;
   stopReason: StopReason | null;
+  /** The index of its last block, if that is a text. */
+  lastText?: number | undefined;
+  /** The index of a text that the limit on tokens cut short, until the next text goes on with it. */
+  cutText?: number | undefined;
 }
 
 export interface SavedSubagent {
