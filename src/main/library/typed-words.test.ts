@@ -112,6 +112,26 @@ describe('a message typed during a turn', () => {
       (saved) => saved.line(enqueue).line(queue('popAll', 'also')).reply('Hm.').user('No'),
       ['user: also', NEVER_SENT, 'user: No'],
     ],
+    [
+      'that leaves the queue ahead of the last reply’s row',
+      (saved) => saved.line(enqueue).line(dequeue).reply('Hm.').user('also'),
+      ['user: also'],
+    ],
+    [
+      'that is queued ahead of the last prompt’s row',
+      (saved) =>
+        saved
+          .line({ ...enqueue, timestamp: new Date(saved.at + 150).toISOString() })
+          .user('First')
+          .line(remove)
+          .row(attachment('also')),
+      ['user: First', 'user: also'],
+    ],
+    [
+      'that leaves the queue and gets no row',
+      (saved) => saved.line(enqueue).line(dequeue).reply('Hm.').user('Next'),
+      ['user: also', 'user: Next'],
+    ],
     ['left in the queue', (saved) => saved.line(enqueue), ['user: also', NEVER_SENT]],
   ])('%s is shown once, wherever the writes fall', async (_, go, expected) => {
     const saved = go(calling(Date.now()).user([result()])).reply('Done.');

@@ -12,7 +12,11 @@ const MAX_ENTRIES = 100;
 /** What the CLI queues for itself is wrapped in a tag. */
 const FROM_THE_CLI = /^\s*<([a-z][\w-]*)[\s>][^]*<\/\1>\s*$/;
 
+const isAwaited = ({ place, isOverdue }: QueuedWords): boolean => place === 'nextTurn' && !isOverdue;
+
 const plain = (input: readonly AgentInput[]): string => textOfInput(input).replace(/\s+/g, ' ').trim();
+
+const timeOf = ({ timestamp = '' }: RowOf<'queue-operation'>): number => Date.parse(timestamp) || 0;
 
 function inputOf({ content = '' }: RowOf<'queue-operation'>): readonly AgentInput[] {
   const words = userWordsOf(content);
@@ -46,6 +50,7 @@ export class SavedQueue {
     if (row.operation === 'popAll') for (const entry of waiting) entry.place = 'takenBack';
     const entry =
       row.content === undefined ? waiting[0] : waiting.find((each) => plain(each.input) === plain(input));
+    if (entry) entry.movedAt = timeOf(row);
     if (entry && row.operation === 'dequeue') entry.place = 'nextTurn';
     if (entry && row.operation === 'remove') entry.place = 'thisTurn';
   }
@@ -60,12 +65,16 @@ export class SavedQueue {
       (entry) => entry !== same && entry.place !== 'waiting' && text.includes(plain(entry.input)),
     );
     // It also expands some, such as pasted text.
-    const expanded = opensTurn ? this.#owed.filter(({ place }) => place === 'nextTurn').slice(0, 1) : [];
+    const expanded = opensTurn ? this.#owed.filter(isAwaited).slice(0, 1) : [];
     const matched = same ? [same] : within.length > 0 ? within : expanded;
     for (const entry of matched) entry.shownBy = 'row';
     if (!opensTurn) return;
     // A prompt that did not come through the queue shows that the queue has gone, with its process.
-    this.#settle(({ place }) => (place === 'waiting' ? matched.length === 0 : place !== 'nextTurn'));
+    this.#settle(
+      (entry) =>
+        entry.movedAt <= this.#state.at &&
+        (entry.place === 'waiting' ? matched.length === 0 : !isAwaited(entry)),
+    );
   }
 
   /** Whether a row comes after the reply that had these words shown. */
@@ -79,12 +88,13 @@ export class SavedQueue {
 
   /** The agent has read all that has left the queue for it. */
   beforeReply(): void {
-    for (const entry of this.#owed)
-      if (entry.place === 'thisTurn' || entry.place === 'nextTurn') {
-        entry.shownBy = 'queue';
-        entry.place = 'thisTurn';
-        this.#turns.steer(entry.id, entry.input);
-      }
+    for (const entry of this.#owed) {
+      if (entry.movedAt > this.#state.at) continue;
+      if (entry.place === 'nextTurn') entry.isOverdue = true;
+      if (entry.place !== 'thisTurn') continue;
+      entry.shownBy = 'queue';
+      this.#turns.steer(entry.id, entry.input);
+    }
   }
 
   close(): void {
@@ -103,16 +113,16 @@ export class SavedQueue {
     return this.#entries.filter(({ input, shownBy }) => input.length > 0 && !shownBy);
   }
 
-  #add({ timestamp = '' }: RowOf<'queue-operation'>, input: readonly AgentInput[]): void {
+  #add(row: RowOf<'queue-operation'>, input: readonly AgentInput[]): void {
     const text = plain(input);
-    const id = `queued ${this.#state.lastRowID} ${timestamp} ${checksum(text)}`;
+    const id = `queued ${this.#state.lastRowID} ${timeOf(row)} ${checksum(text)}`;
     if (text !== '') {
       if (this.#host.turnOfRow(id) !== undefined) return;
       this.#host.noteRow(id, this.#state.lastTurnID);
     }
     for (const entry of this.#owed)
       if (entry.place === 'takenBack' && text.includes(plain(entry.input))) entry.shownBy = 'row';
-    this.#entries.push({ id, input, place: 'waiting', shownBy: null });
+    this.#entries.push({ id, input, place: 'waiting', movedAt: timeOf(row), shownBy: null });
     if (this.#entries.length > MAX_ENTRIES) this.#settle((_, index) => index === 0);
   }
 

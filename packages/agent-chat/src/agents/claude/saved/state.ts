@@ -50,6 +50,10 @@ export interface QueuedWords {
   readonly input: readonly AgentInput[];
   /** It leaves the queue to begin a turn, to join the running one, or to go back to the text field. */
   place: 'waiting' | 'nextTurn' | 'thisTurn' | 'takenBack';
+  /** When it last moved. The CLI writes that at once, often ahead of rows from before. */
+  movedAt: number;
+  /** The agent has replied since it left the queue, and it has had no row. */
+  isOverdue?: boolean;
   shownBy: 'row' | 'queue' | null;
 }
 
