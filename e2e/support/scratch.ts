@@ -38,7 +38,8 @@ export class Scratch {
       HOME: this.home,
       PATH: '',
       SHELL: '/bin/bash',
-      LANG: 'en_US.UTF-8',
+      // With a locale that is not installed, Chromium leaves non-ASCII file names out of a drop.
+      LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
       TMPDIR: temporary,
       CLAUDE_CODE_TMPDIR: temporary,
       ANTHROPIC_BASE_URL: modelURL,
