@@ -130,3 +130,34 @@ for (const signal of ['SIGTERM', 'SIGKILL']) {
     await expect.poll(() => model.requests.at(-1).prompt).toBe('Queued for later');
   });
 }
+
+test('the journal’s thread dies again and again mid-stream, and no word is lost', async ({
+  parley,
+  model,
+}) => {
+  const sent = words('d', WORDS);
+  model.reply([say(sent.join(' '), { characters: 12, intervalMs: 4 })]);
+  await parley.open();
+  // Each thread is ended at about the moment that it commits its third batch.
+  await parley.app.evaluate(() => {
+    const { prototype } = process.getBuiltinModule('node:worker_threads').Worker;
+    // oxlint-disable-next-line typescript/unbound-method -- each is called with its worker
+    const { emit, postMessage } = prototype;
+    globalThis.deaths = 0;
+    prototype.postMessage = function (message, ...rest) {
+      postMessage.call(this, message, ...rest);
+      if (message.path?.[0] !== 'append' || (this.batches = (this.batches ?? 0) + 1) !== 3) return;
+      setTimeout(() => void this.terminate(), globalThis.deaths++ % 2);
+    };
+    // The first thread is already running, and is known by the error with which it answers `saved`.
+    prototype.emit = function (name, message) {
+      if (name === 'message' && message.value?.isError) void this.terminate();
+      return emit.call(this, name, message);
+    };
+  });
+  await parley.saved();
+  await parley.converse('Go', sent.at(-1));
+  expect(await parley.app.evaluate(() => globalThis.deaths)).toBeGreaterThan(1);
+  await parley.restart();
+  await expect(parley.transcript).toContainText(sent.join(' '));
+});

@@ -172,6 +172,7 @@ test('when the journal cannot be written the turn stops and says so, and nothing
   await expect(parley.transcript).not.toContainText('Held back.');
   await expect.poll(() => parley.agentProcesses()).toEqual([]);
   await parley.message.fill('Typed meanwhile');
+  expect(await parley.quitAnswering('Cancel')).toBe('Parley cannot save your latest words.');
 
   await parley.app.evaluate(() => globalThis.rival.close());
   await parley.button('Try saving again').click();

@@ -160,23 +160,11 @@ test('quitting mid-turn asks first, and the window comes back as it was', async 
   await parley.resize(900, 640);
   await parley.send('Go');
   await expect(parley.transcript).toContainText('Working');
-  const quitAnswering = (label) =>
-    parley.app.evaluate(
-      ({ app, dialog }, answer) =>
-        new Promise((resolve) => {
-          dialog.showMessageBox = async (_window, { message, buttons }) => (
-            resolve(message),
-            { response: buttons.indexOf(answer) }
-          );
-          app.quit();
-        }),
-      label,
-    );
 
-  expect(await quitAnswering('Keep Working')).toBe('An agent is still working.');
+  expect(await parley.quitAnswering('Keep Working')).toBe('An agent is still working.');
   await expect(parley.button('Stop')).toBeVisible();
   expect(await parley.cliPIDs()).toHaveLength(1);
-  await quitAnswering('Quit');
+  await parley.quitAnswering('Quit');
   await parley.exited();
   expect(await parley.agentProcesses()).toEqual([]);
 

@@ -76,6 +76,22 @@ export class Parley {
     await this.exited();
   }
 
+  /** Quits as the menu does, and resolves to the question that was asked. */
+  quitAnswering(label: string): Promise<string> {
+    return this.app.evaluate(
+      ({ app, dialog }, answer) =>
+        new Promise<string>((resolve) => {
+          const showMessageBox = async (_: unknown, { message, buttons }: Electron.MessageBoxOptions) => {
+            resolve(message);
+            return { response: buttons?.indexOf(answer) };
+          };
+          Object.assign(dialog, { showMessageBox });
+          app.quit();
+        }),
+      label,
+    );
+  }
+
   async exited(): Promise<void> {
     await this.#exited;
   }

@@ -32,7 +32,7 @@ async function start(paths: string[]): Promise<void> {
   const window = new AppWindow();
   const opening = Workspace.open({
     folders,
-    journal: startJournal(folders.journal),
+    journal: startJournal(folders.journal, logError),
     threads: threadsFor(folders),
     label: app.commandLine.getSwitchValue('label') || null,
     push: (push) => window.push(push),

@@ -236,6 +236,8 @@ export interface Workspace {
   /** From `--label`. */
   readonly label: string | null;
   readonly storageError: AssistantError | null;
+  /** For chats that cannot be saved although the journal works. */
+  readonly chatStorageErrors: Readonly<Record<SessionID, AssistantError>>;
   readonly terminals: readonly TerminalID[];
   readonly importProgress: Progress | null;
   readonly indexProgress: Progress | null;

@@ -1,6 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { AgentError, closingEvents, EMPTY_HEAD, EventQueue, reduceHead } from '@parley/agent-chat';
 import {
   describeChat,
@@ -12,12 +14,14 @@ import {
 } from '@parley/agent-chat/testing';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { fixtureEvents } from '../../../e2e/support/fixtures.ts';
-import { NO_CHECKPOINTS } from '../../../e2e/support/history-rig.ts';
+import { across, NO_CHECKPOINTS } from '../../../e2e/support/history-rig.ts';
 import { UNDO_DELETE_MS } from '../../preload/undo.ts';
+import { toRows } from '../journal/batch.ts';
 import { Database } from '../journal/database.ts';
 import { JournalStore } from '../journal/store.ts';
 import { IDLE_DEADLINE_MS, START_DEADLINE_MS, STOP_DEADLINE_MS } from './chat-agent.ts';
 import { Chats } from './chats.ts';
+import { EVICT_AFTER_MS } from './loaded-chats.ts';
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
@@ -332,9 +336,87 @@ test('a full disk stops the turn, shows nothing unsaved, and loses nothing once 
   expect(describeChat(window.state)).toEqual(['user: a']);
 
   database.exec('PRAGMA max_page_count = 1000000');
-  await chats.retryStorage();
+  await chats.saveAll();
   expect(chats.storageError).toBeNull();
   expect(describeChat(window.state)).toEqual(['user: a', `assistant: ${words}`, '-- failed (storage)']);
+});
+
+test('saving everything says whether a draft that is still on its way was lost', async () => {
+  const { database, chats, id, store } = await setUp();
+  const inputDraft = 'word '.repeat(20_000);
+  database.exec('PRAGMA max_page_count = 1');
+  void chats.saveView(id, { inputDraft });
+  expect(await chats.saveAll()).toBe(false);
+  database.exec('PRAGMA max_page_count = 1000000');
+  expect([await chats.saveAll(), store.view(id).inputDraft]).toEqual([true, inputDraft]);
+});
+
+test('a chat whose events the journal refuses stops alone', async () => {
+  const { chats, chat, id, send, sessions, window } = await setUp();
+  await send('a');
+  const other = await chats.get(await chats.create(tmpdir(), 'codex'));
+  await Promise.all([other.send('b', text('b')), pass()]);
+  sessions[0].emit(sample('turnStarted', { turnID: window.state.openTurn.id }));
+  await pass();
+  expect([chats.storageError, Object.keys(chats.chatStorageErrors)]).toEqual([null, [id]]);
+  expect(sessions.map(({ isEnded }) => isEnded)).toEqual([true, false]);
+  expect(() => chat.checkCanRun()).toThrow('refused a record');
+  expect(await chats.saveAll()).toBe(false);
+});
+
+test('a live chat whose head cannot be read does not keep the others from opening', async () => {
+  const { database, id, send } = await setUp();
+  await send('a');
+  database.exec("UPDATE fields SET json = '{' WHERE name = 'head'");
+  const chats = new Chats({ journal: across(new JournalStore(database)) });
+  await chats.restore(new JournalStore(database).overview());
+  expect([chats.storageError, Object.keys(chats.chatStorageErrors)]).toEqual([null, [id]]);
+});
+
+test('a batch that a dead thread had committed is stored once', async () => {
+  const { database, store, id } = await setUp();
+  const batch = { ...toRows([sample('turnStarted')]), chatID: id, firstSeq: 1, head: null, summary: null };
+  store.append(batch);
+  new JournalStore(database).append(batch);
+  expect(store.head(id).seq).toBe(1);
+  expect(() => store.append(batch)).toThrow('cannot follow');
+});
+
+describe('eviction', () => {
+  setFlagsFromString('--expose-gc');
+  const collectGarbage = runInNewContext('gc');
+  async function idle() {
+    await pass(2 * EVICT_AFTER_MS);
+    collectGarbage();
+  }
+  const loadedCount = async (chats) => (await chats.loaded()).length;
+
+  test('an idle chat leaves memory, and comes back whole; an attached one stays', async () => {
+    const { chats } = await setUp();
+    const id = await chats.create(tmpdir(), 'codex');
+    await chats.get(id).then((chat) => chat.configure({ effort: 'low' }));
+    await idle();
+    expect(await loadedCount(chats)).toBe(1);
+    expect((await chats.get(id)).log.head.configuration.effort).toBe('low');
+  });
+
+  test('work that still has an evicted chat’s log shares it with later users, less the traffic', async () => {
+    const { chats } = await setUp();
+    const id = await chats.create(tmpdir(), 'codex');
+    const log = await chats.get(id).then((chat) => (chat.traffic.tap().stdin('line\n'), chat.log));
+    await idle();
+    const chat = await chats.get(id);
+    expect([chat.log === log, chat.traffic.since(0).lines]).toEqual([true, []]);
+  });
+
+  test('a chat with unsaved events stays', async () => {
+    const { chats, database } = await setUp();
+    const id = await chats.create(tmpdir(), 'codex');
+    database.exec('PRAGMA max_page_count = 1');
+    await chats.get(id).then((chat) => chat.configure({ effort: 'x'.repeat(100_000) }));
+    await idle();
+    expect(await loadedCount(chats)).toBe(2);
+  });
 });
 
 test('a deleted chat can be brought back until its undo expires, and is then erased', async () => {

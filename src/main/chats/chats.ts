@@ -13,11 +13,13 @@ import type { ChatView } from '../../preload/chat-view.ts';
 import type { ChatSummary, ChatUpdate, PageRequest, Payload } from '../../preload/contract.ts';
 import { isAtWork } from '../../preload/needs-user.ts';
 import { UNDO_DELETE_MS } from '../../preload/undo.ts';
+import { isStorageError } from '../journal/errors.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Overview, TurnRange } from '../journal/store.ts';
 import { WorkQueue } from '../workers/work-queue.ts';
 import { ChatLog } from './chat-log.ts';
 import { Chat, type ChatDependencies } from './chat.ts';
+import { LoadedChats } from './loaded-chats.ts';
 
 /** An attachment that has left a draft or a queue may be on its way back, by way of the window. */
 export const RELEASE_AFTER_MS = 10_000;
@@ -33,7 +35,8 @@ interface ChatsEvents {
   update: [id: SessionID, update: ChatUpdate];
   changed: [summary: ChatSummary, before: ChatSummary | undefined];
   removed: [id: SessionID];
-  storage: [error: AssistantError | null];
+  storage: [];
+  eraseFailed: [error: unknown];
 }
 
 /** Every chat: the summaries of all, and the live state of those in use. */
@@ -41,13 +44,16 @@ export class Chats extends EventEmitter<ChatsEvents> {
   readonly #dependencies: ChatsDependencies;
   readonly #journal: Journal;
   readonly #summaries = new Map<SessionID, ChatSummary>();
-  /** A loaded chat with no process is only its head, a few kilobytes. */
-  readonly #loaded = new Map<SessionID, Promise<Chat>>();
+  readonly #loaded = new LoadedChats(
+    ({ log, agent }) => this.#attached.has(log.summary.id) || !agent.isAbsent || log.hasFailed,
+  );
   readonly #attached = new Set<SessionID>();
   readonly #deleted = new Map<SessionID, { summary: ChatSummary; timer: NodeJS.Timeout }>();
   readonly #unsavedViews = new Map<SessionID, ChatView>();
   readonly #viewWrites = new WorkQueue();
+  #lastViewWrite: Promise<unknown> = Promise.resolve();
   #storageError: AssistantError | null = null;
+  readonly #chatStorageErrors = new Map<SessionID, AssistantError>();
   #releaseTimer: NodeJS.Timeout | undefined;
 
   constructor(dependencies: ChatsDependencies) {
@@ -64,13 +70,24 @@ export class Chats extends EventEmitter<ChatsEvents> {
     return this.#storageError;
   }
 
+  /** For chats that cannot be saved although the journal works. */
+  get chatStorageErrors(): Record<SessionID, AssistantError> {
+    return Object.fromEntries(this.#chatStorageErrors);
+  }
+
   summary(id: SessionID): ChatSummary | undefined {
     return this.#summaries.get(id);
   }
 
   async restore({ chats, liveChatIDs, deletedChats }: Overview): Promise<void> {
     for (const summary of chats) this.#summaries.set(summary.id, summary);
-    await Promise.all(liveChatIDs.map(async (id) => (await this.get(id)).recover()));
+    await Promise.all(
+      liveChatIDs.map((id) =>
+        this.get(id)
+          .then((chat) => chat.recover())
+          .catch((error: unknown) => this.#storageFailed(id, error)),
+      ),
+    );
     for (const summary of deletedChats) void this.#erase(summary);
     void this.#releaseAttachments();
   }
@@ -78,11 +95,7 @@ export class Chats extends EventEmitter<ChatsEvents> {
   get(id: SessionID): Promise<Chat> {
     const summary = this.#summaries.get(id);
     if (!summary) return Promise.reject(new Error('This chat no longer exists.'));
-    let chat = this.#loaded.get(id);
-    if (chat) return chat;
-    this.#loaded.set(id, (chat = this.#load(summary)));
-    chat.catch(() => this.#loaded.delete(id));
-    return chat;
+    return this.#loaded.use(id) ?? this.#loaded.add(id, this.#load(summary));
   }
 
   /** A chat in that folder that is still blank serves as the new one. */
@@ -154,16 +167,26 @@ export class Chats extends EventEmitter<ChatsEvents> {
     const view = { ...this.#unsavedViews.get(id), ...change };
     this.#unsavedViews.delete(id);
     // Only the sending waits its turn, since the journal keeps the order from there.
-    const [saving] = await this.#viewWrites.run(async () => {
+    const sending = this.#viewWrites.run(async () => {
       const { log } = await this.get(id);
       // A draft that was emptied by sending must not reach the disk before the prompt does.
       if (view.inputDraft === '' || view.attachments?.length === 0) await log.flush();
       return [this.#journal.saveView(id, view)] as const;
     });
-    await saving.catch((error: unknown) => {
-      this.#unsavedViews.set(id, { ...this.#unsavedViews.get(id), ...view });
-      this.#storageFailed(error);
-    });
+    await (this.#lastViewWrite = sending
+      .then(([saving]) => saving)
+      .then(
+        () => {
+          // An older value that failed meanwhile must not be put over this one.
+          const unsaved = this.#unsavedViews.get(id);
+          if (unsaved) this.#unsavedViews.set(id, { ...unsaved, ...view });
+        },
+        (error: unknown) => {
+          if (!this.#summaries.has(id)) return;
+          this.#unsavedViews.set(id, { ...this.#unsavedViews.get(id), ...view });
+          this.#storageFailed(id, error);
+        },
+      ));
   }
 
   /** Resolves, once they are stored, to the parts as the draft has them. */
@@ -179,6 +202,7 @@ export class Chats extends EventEmitter<ChatsEvents> {
     if (!this.#summaries.delete(id)) return;
     this.#loaded.delete(id);
     this.#unsavedViews.delete(id);
+    this.#chatStorageErrors.delete(id);
     this.#deleted.set(id, {
       summary: chat.log.summary,
       timer: setTimeout(() => void this.#erase(chat.log.summary), UNDO_DELETE_MS),
@@ -208,46 +232,56 @@ export class Chats extends EventEmitter<ChatsEvents> {
     await Promise.all((await this.loaded()).map(({ agent }) => agent.retire()));
   }
 
-  /** Stores what was held back when the journal failed. */
-  async retryStorage(): Promise<void> {
+  /** Stores all that is on its way, or was held back when the journal failed. Resolves to whether that worked. */
+  async saveAll(): Promise<boolean> {
     const logs = (await this.loaded()).map(({ log }) => log);
-    await Promise.all(logs.map((log) => log.flush()));
+    await Promise.all([...logs.map((log) => log.flush()), this.#lastViewWrite]);
     await Promise.all([...this.#unsavedViews.keys()].map((id) => this.saveView(id, {})));
-    if (logs.some((log) => log.hasFailed) || this.#unsavedViews.size > 0) return;
-    this.#storageError = null;
-    this.emit('storage', null);
+    const unsaved = new Set([
+      ...logs.flatMap((log) => (log.hasFailed ? log.summary.id : [])),
+      ...this.#unsavedViews.keys(),
+    ]);
+    for (const id of this.#chatStorageErrors.keys()) if (!unsaved.has(id)) this.#chatStorageErrors.delete(id);
+    if (unsaved.isSubsetOf(this.#chatStorageErrors)) this.#storageError = null;
+    this.emit('storage');
+    return unsaved.size === 0;
   }
 
   async shutDown(): Promise<void> {
     await this.haltWhere(() => true, 'interrupted');
-    if (this.#storageError) await this.retryStorage();
+    await this.saveAll();
     await Promise.all([...this.#deleted.values()].map(({ summary }) => this.#erase(summary)));
     await this.#releaseAttachments();
   }
 
-  async loaded(): Promise<Chat[]> {
-    return (await Promise.allSettled(this.#loaded.values())).flatMap((chat) =>
-      chat.status === 'fulfilled' ? chat.value : [],
-    );
+  loaded(): Promise<Chat[]> {
+    return this.#loaded.all();
   }
 
   async #load(summary: ChatSummary): Promise<Chat> {
     const { id } = summary;
     const { head, seq } = await this.#journal.head(id);
+    // It names the chat, so that whoever has only the log keeps the whole chat from being collected.
+    const keepLoaded = (): void => void this.#loaded.use(chat.log.summary.id);
     const log = new ChatLog({ head: JSON.parse(head) as ChatHead, summary, seq }, this.#journal, {
       isInSight: () => this.#dependencies.isInSight(id),
       stored: (update, changed) => {
+        keepLoaded();
         if (update && this.#attached.has(id)) this.emit('update', id, update);
         if (changed && this.#summaries.has(id)) this.#publish(changed);
       },
       queueChanged: () => this.#releaseAttachmentsSoon(),
-      failed: (error) => this.#storageFailed(error),
+      failed: (error) => {
+        keepLoaded();
+        this.#storageFailed(id, error);
+      },
     });
-    return new Chat(log, {
+    const chat: Chat = new Chat(log, {
       ...this.#dependencies,
-      storageError: () => this.#storageError,
+      storageError: () => this.#storageError ?? this.#chatStorageErrors.get(id) ?? null,
       withContents: (input) => this.#journal.withContents(input),
     });
+    return chat;
   }
 
   #releaseAttachmentsSoon(): void {
@@ -259,7 +293,8 @@ export class Chats extends EventEmitter<ChatsEvents> {
   async #releaseAttachments(): Promise<void> {
     clearTimeout(this.#releaseTimer);
     await this.#viewWrites.settled;
-    if (!this.#storageError) await this.#journal.releaseUnusedAttachments().catch(() => {});
+    if (!this.#storageError && this.#chatStorageErrors.size === 0)
+      await this.#journal.releaseUnusedAttachments().catch(() => {});
   }
 
   #publish(summary: ChatSummary): void {
@@ -268,16 +303,20 @@ export class Chats extends EventEmitter<ChatsEvents> {
     this.emit('changed', summary, before);
   }
 
-  /** An agent must not go on changing files with no record of it. */
-  #storageFailed(cause: unknown): void {
-    if (this.#storageError) return;
-    this.#storageError = { kind: 'storage', message: toAssistantError(cause).message };
-    this.emit('storage', this.#storageError);
+  /** An agent must not go on changing files with no record of it. Unless the journal itself has failed, other chats go on. */
+  #storageFailed(id: SessionID, cause: unknown): void {
+    const error = { kind: 'storage', message: toAssistantError(cause).message } as const;
+    const isEverywhere = isStorageError(cause);
+    if (isEverywhere ? this.#storageError : this.#chatStorageErrors.has(id) || !this.#summaries.has(id))
+      return;
+    if (isEverywhere) this.#storageError = error;
+    else this.#chatStorageErrors.set(id, error);
+    this.emit('storage');
+    const isAffected = (summary: ChatSummary): boolean => isEverywhere || summary.id === id;
     // The journal cannot record that they stopped, but the sidebar must not say that they work on.
-    for (const summary of this.#summaries.values()) {
-      if (isAtWork(summary)) this.#publish({ ...summary, activity: 'failed' });
-    }
-    void this.haltWhere(() => true, this.#storageError);
+    for (const summary of this.summaries.filter(isAffected).filter(isAtWork))
+      this.#publish({ ...summary, activity: 'failed' });
+    void this.haltWhere(isAffected, error);
   }
 
   /** If this fails the chat stays marked, and the next launch tries again. */
@@ -288,7 +327,8 @@ export class Chats extends EventEmitter<ChatsEvents> {
       await this.#dependencies.eraseFiles(id, folder);
       await this.#journal.erase(id);
     } catch (error) {
-      this.#storageFailed(error);
+      if (isStorageError(error)) this.#storageFailed(id, error);
+      else this.emit('eraseFailed', error);
     }
   }
 }

@@ -15,19 +15,29 @@ function whatWouldEnd({ chats, screens }: Workspace): string | null {
   return screens.ids.some((id) => id.startsWith('agent/')) ? 'An agent is open in a terminal.' : null;
 }
 
-async function confirmQuit(window: AppWindow, message: string): Promise<boolean> {
-  const response = await window.ask({
-    type: 'warning',
-    message,
-    detail: 'Quitting ends that work. The chats are kept, and go on from your next message.',
-    buttons: ['Quit', 'Keep Working'],
-    defaultId: 1,
-    cancelId: 1,
-  });
-  return response === 0;
+async function confirm(
+  window: AppWindow,
+  message: string,
+  detail: string,
+  buttons: [quit: string, stay: string],
+): Promise<boolean> {
+  return (await window.ask({ type: 'warning', message, detail, buttons, defaultId: 1, cancelId: 1 })) === 0;
 }
 
-/** Makes quitting ask first when it would cut work short, and wait until every process has ended. */
+async function mayEndWork(workspace: Workspace, window: AppWindow): Promise<boolean> {
+  const message = whatWouldEnd(workspace);
+  const detail = 'Quitting ends that work. The chats are kept, and go on from your next message.';
+  return !message || confirm(window, message, detail, ['Quit', 'Keep Working']);
+}
+
+async function mayDropUnsaved({ chats }: Workspace, window: AppWindow): Promise<boolean> {
+  if (await chats.saveAll()) return true;
+  const cause = chats.storageError ?? Object.values(chats.chatStorageErrors)[0];
+  const detail = `${cause?.message} If you quit now, the drafts, queued messages and replies from after the last save are lost.`;
+  return confirm(window, 'Parley cannot save your latest words.', detail, ['Quit Without Saving', 'Cancel']);
+}
+
+/** Makes quitting ask first when it would cut work short or lose what is unsaved, and wait until every process has ended. */
 export function manageQuitting(
   workspace: Workspace,
   window: AppWindow,
@@ -46,8 +56,7 @@ export function manageQuitting(
 
   async function askThenEnd(): Promise<void> {
     phase = 'asking';
-    const message = whatWouldEnd(workspace);
-    if (!message || (await confirmQuit(window, message))) await end();
+    if ((await mayEndWork(workspace, window)) && (await mayDropUnsaved(workspace, window))) await end();
     else if (phase === 'asking') phase = 'running';
   }
 

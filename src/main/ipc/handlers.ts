@@ -84,7 +84,9 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
     },
     detectAgents: () => workspace.launcher.detect(),
     installedAgents: () => workspace.launcher.installed(),
-    retryStorage: () => chats.retryStorage(),
+    async retryStorage() {
+      await chats.saveAll();
+    },
 
     attach: ({ chatID, at }) => chats.attach(chatID, at),
     detach: ({ chatID }) => chats.detach(chatID),

@@ -1,6 +1,17 @@
 const SQLITE_CORRUPT = 11;
 const SQLITE_FULL = 13;
+const SQLITE_TOOBIG = 18;
+const SQLITE_CONSTRAINT = 19;
 const SQLITE_NOTADB = 26;
+
+/** The journal itself cannot be used, whatever is written to it. */
+export class StorageError extends Error {
+  override readonly name = 'StorageError';
+}
+
+/** By its name, since an error loses its class on the way between threads. */
+export const isStorageError = (error: unknown): boolean =>
+  error instanceof Error && error.name === 'StorageError';
 
 /** Extended result codes keep the primary one in their low byte. */
 const primaryCode = (error: unknown): number =>
@@ -10,7 +21,7 @@ export const isDamage = (error: unknown): boolean =>
   [SQLITE_CORRUPT, SQLITE_NOTADB].includes(primaryCode(error));
 
 export const damaged = (path: string, how: string): Error =>
-  new Error(
+  new StorageError(
     `Parley’s history at ${path} is damaged (${how}), so nothing more is written to it. Restore the file from a backup, or move it away to start afresh.`,
   );
 
@@ -18,6 +29,10 @@ export const damaged = (path: string, how: string): Error =>
 export function explain(error: unknown, path: string): unknown {
   if (!(error instanceof Error) || primaryCode(error) === 0) return error;
   if (isDamage(error)) return damaged(path, error.message);
-  if (primaryCode(error) === SQLITE_FULL) return new Error('The disk is full.');
-  return new Error(`Parley’s history at ${path} cannot be used: ${error.message}. The disk may be full.`);
+  if ([SQLITE_TOOBIG, SQLITE_CONSTRAINT].includes(primaryCode(error)))
+    return new Error(`Parley’s history refused a record (${error.message}).`);
+  if (primaryCode(error) === SQLITE_FULL) return new StorageError('The disk is full.');
+  return new StorageError(
+    `Parley’s history at ${path} cannot be used: ${error.message}. The disk may be full.`,
+  );
 }

@@ -66,6 +66,7 @@ export interface Overview {
 /** Reads and writes the journal. Synchronous, so it lives on a worker thread. */
 export class JournalStore {
   readonly #database: Database;
+  #hasAppended = false;
 
   constructor(database: Database) {
     this.#database = database;
@@ -117,6 +118,10 @@ export class JournalStore {
   }: Batch): void {
     const database = this.#database;
     const { key, seq } = this.#chat(chatID);
+    // A thread that takes over may first get a batch that the dead one had just committed.
+    const isRepeat = !this.#hasAppended && events.length > 0 && firstSeq + events.length === seq + 1;
+    this.#hasAppended = true;
+    if (isRepeat) return;
     if (firstSeq !== seq + 1) throw new Error(`Event ${firstSeq} cannot follow event ${seq}.`);
     keepAttachments(database, key, attachments);
     database.transaction(() => {

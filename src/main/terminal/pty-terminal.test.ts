@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, statSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,6 +9,7 @@ import { afterAll, expect, test, vi } from 'vitest';
 import { ownedBy, ProcessFamily } from './process-family.ts';
 import { listProcesses } from './process-table.ts';
 import { MAX_BUFFERED_BYTES, PtyTerminal } from './pty-terminal.ts';
+import { MAX_STDERR_BYTES } from './stderr-file.ts';
 import { endLeftoverRuns } from './leftovers.ts';
 
 const runs = mkdtempSync(join(tmpdir(), 'parley-runs-'));
@@ -63,6 +64,15 @@ test('keeps stderr apart, and reports its end as plain text with the exit code',
   expect(String(await readAll(terminal))).toBe('out\n');
   expect(await terminal.exit).toEqual({ exitCode: 3, signal: null, stderrTail: 'broken' });
   expect(readdirSync(runs)).toEqual([]);
+});
+
+test('a flood on stderr does not stay on disk, and its end is still reported', async () => {
+  const terminal = await start(`yes flood | head -c 30000000 >&2; echo done; read -r; echo last >&2`);
+  await firstLine(terminal);
+  const [file] = readdirSync(runs);
+  await expect.poll(() => statSync(join(runs, file)).size).toBeLessThanOrEqual(MAX_STDERR_BYTES);
+  terminal.write('\n');
+  expect((await terminal.exit).stderrTail).toMatch(/flood\n[^]*last$/);
 });
 
 test('terminate ends a program that ignores signals, and a child that has dropped its environment', async () => {

@@ -17,6 +17,11 @@ export class Traffic {
     return { lines: this.#lines.filter((line) => line.number > number), oldest: this.#lines[0]?.number ?? 0 };
   }
 
+  clear(): void {
+    this.#lines = [];
+    this.#characters = 0;
+  }
+
   /** A tap for one process. */
   tap(): Tap {
     const framer = (source: TrafficLine['source']): LineFramer =>

@@ -1,12 +1,4 @@
-import { Worker } from 'node:worker_threads';
-import { wrap } from 'comlink';
-import nodeEndpoint from 'comlink/dist/esm/node-adapter';
-/** The methods of an object on another thread. */
-export type Across<Service> = {
-  readonly [Name in keyof Service]: Service[Name] extends (...args: infer Args) => infer Result
-    ? (...args: Args) => Promise<Awaited<Result>>
-    : never;
-};
+import { type Across, startThread, type Thread } from './thread.ts';
 
 export type Use<Service> = <Result>(work: (service: Across<Service>) => Promise<Result>) => Promise<Result>;
 
@@ -15,23 +7,20 @@ const YOUNG_MEGABYTES = 24;
 
 /** A thread that runs only while it is used, because an idle one holds some 20 MB. */
 export function onDemandWorker<Service>(path: string, workerData: unknown, idleMs: number): Use<Service> {
-  let running: { worker: Worker; service: Across<Service> } | null = null;
+  let running: Thread<Service> | null = null;
   let timer: NodeJS.Timeout | undefined;
   const failures = new Set<(error: unknown) => void>();
 
-  function start(): NonNullable<typeof running> {
-    const worker = new Worker(path, {
-      workerData,
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
-    }).on('error', (error) => {
+  function start(): Thread<Service> {
+    const options = { workerData, resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES } };
+    return startThread(path, options, (error) => {
       running = null;
       for (const fail of failures) fail(error);
     });
-    return { worker, service: wrap(nodeEndpoint(worker)) as Across<Service> };
   }
 
   function stop(): void {
-    void running?.worker.terminate();
+    running?.stop();
     running = null;
   }
 

@@ -2,7 +2,7 @@ import { realpath, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { AgentInput, TurnID } from '@parley/agent-chat';
-import type { SessionID } from '@parley/agent-chat';
+import { type SessionID, toAssistantError } from '@parley/agent-chat';
 import { agentOfKind, AGENTS } from '@parley/agent-chat/agents';
 import type { ChatSummary, ExportFormat, Push, Workspace as WorkspaceState } from '../../preload/contract.ts';
 import type { Settings } from '../../preload/settings.ts';
@@ -27,7 +27,7 @@ import { Restores } from '../restore/restores.ts';
 import type { Search } from '../search/search.ts';
 import { ShellCommands } from '../shell/shell-commands.ts';
 import { Screens } from '../terminal/screens.ts';
-import type { Across } from '../workers/on-demand-worker.ts';
+import type { Across } from '../workers/thread.ts';
 import { Branching } from './branching.ts';
 import { openHistory } from './history.ts';
 import { Preferences } from './preferences.ts';
@@ -140,7 +140,10 @@ export class Workspace {
       .on('update', (chatID, update) => push({ type: 'chatUpdate', chatID, update }))
       .on('changed', (summary) => push({ type: 'chatChanged', summary }))
       .on('removed', (chatID) => push({ type: 'chatRemoved', chatID }))
-      .on('storage', (storageError) => this.#changed({ storageError }));
+      .on('eraseFailed', (error) =>
+        toast(`A deleted chat could not be erased yet. ${toAssistantError(error).message}`),
+      )
+      .on('storage', () => this.#changed(this.#storageState));
     const { library, search } = openHistory({
       chats: this.chats,
       journal,
@@ -213,10 +216,15 @@ export class Workspace {
       agents: AGENTS.map(({ profile }) => profile),
       homeFolder: homedir(),
       label: this.#dependencies.label,
-      storageError: this.chats.storageError,
+      ...this.#storageState,
       terminals: this.screens.ids,
       ...this.#background,
     };
+  }
+
+  get #storageState(): Pick<WorkspaceState, 'storageError' | 'chatStorageErrors'> {
+    const { storageError, chatStorageErrors } = this.chats;
+    return { storageError, chatStorageErrors };
   }
 
   isInSight(id: SessionID): boolean {

@@ -18,7 +18,7 @@ import { onDemand } from '../ui/on-demand.tsx';
 import { Toasts } from '../ui/toasts.tsx';
 import { Welcome } from '../welcome/welcome.tsx';
 import { usePanels } from '../workspace/panels.ts';
-import { useLoading, useWorkspace } from '../workspace/store.ts';
+import { useLoading, selectStorageError, useWorkspace } from '../workspace/store.ts';
 import styles from './app.module.css';
 import { TitleBar } from './title-bar.tsx';
 
@@ -69,7 +69,8 @@ function Workspace(): ReactNode {
 }
 
 function StorageAlert(): ReactNode {
-  const error = useWorkspace(({ storageError }) => storageError);
+  const error = useWorkspace(selectStorageError);
+  const isEverywhere = useWorkspace(({ storageError }) => storageError !== null);
   if (!error) return null;
   return (
     <div className={`${layout.column} ${styles.alert}`}>
@@ -79,7 +80,11 @@ function StorageAlert(): ReactNode {
         role="alert"
         actions={<Button onClick={() => tell('retryStorage', {})}>Try saving again</Button>}
       >
-        <strong>Parley cannot save, so it has stopped all agents</strong>
+        <strong>
+          {isEverywhere
+            ? 'Parley cannot save, so it has stopped all agents'
+            : 'This chat cannot be saved, so its agent was stopped'}
+        </strong>
         <p>{error.message} What was saved before is safe.</p>
       </Banner>
     </div>

@@ -15,7 +15,7 @@ import type { ChatView } from '../../preload/chat-view.ts';
 import type { ChatSummary, PageRequest, Payload, Snapshot, StoredPage } from '../../preload/contract.ts';
 import { parse, request } from '../ipc/bridge.ts';
 import { reportFailure, tell } from '../ipc/tell.ts';
-import { useWorkspace } from '../workspace/store.ts';
+import { selectStorageError, useWorkspace } from '../workspace/store.ts';
 import { type HistoryReceiver, remoteSessionFactory } from './remote-session.ts';
 
 /** Past this much live history, a view that follows the end lets go of its older turns. */
@@ -222,7 +222,7 @@ export class OpenChat implements HistoryReceiver {
 
   /** When the journal fails main stops the agent, but cannot store the events that say so, and so does not send them. */
   #settleIfHalted(): void {
-    const { storageError } = useWorkspace.getState();
+    const storageError = selectStorageError(useWorkspace.getState());
     const state = this.store.getState();
     if (!storageError || !isBusy(state)) return;
     this.#isSettledLocally = true;

@@ -16,7 +16,7 @@ import { tell } from '../ipc/tell.ts';
 import { Problem } from '../status/problem.tsx';
 import { IconButton } from '../ui/button.tsx';
 import { countOf, relativeTo } from '../ui/format.ts';
-import { useWorkspace } from '../workspace/store.ts';
+import { selectStorageError, useWorkspace } from '../workspace/store.ts';
 import { editedFiles, receiptOf } from './receipt.ts';
 import styles from './transcript.module.css';
 
@@ -42,7 +42,7 @@ export function TurnEnd({
   const isLatest = useChatState((state) => state.lastTurnID === turnID && !isQueueMoving(state));
   const startedAt = useChatState(({ turns }) => turns.get(turnID)?.startedAt ?? at);
   const isMetered = useChatState(({ configuration }) => configuration.billing !== 'subscription');
-  const canSave = useWorkspace(({ storageError }) => storageError === null);
+  const canSave = useWorkspace(selectStorageError) === null;
   const { outcome, error } = result;
   // A background subagent may edit files after its turn has ended, so the list is made again when one finishes.
   useChatState(({ backgroundTasks }) => backgroundTasks.length);

@@ -39,6 +39,14 @@ function apply(push: Push): void {
 export const selectShownChat = ({ chats, shownChatID }: Workspace) =>
   chats.find(({ id }) => id === shownChatID);
 
+/** Why the shown chat cannot be saved. */
+export const selectStorageError = ({
+  storageError,
+  chatStorageErrors,
+  shownChatID,
+}: Workspace): AssistantError | null =>
+  storageError ?? (shownChatID && chatStorageErrors[shownChatID]) ?? null;
+
 export function showChat(chatID: SessionID | null): void {
   useWorkspace.setState({ shownChatID: chatID });
   tell('showChat', { chatID });

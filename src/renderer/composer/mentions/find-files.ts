@@ -12,6 +12,8 @@ interface Current {
   readonly folder: string;
   readonly worker: Worker;
   readonly finder: Remote<Finder>;
+  /** Resolves to no files once the worker has died or been ended, when it would never answer. */
+  readonly ended: PromiseWithResolvers<string[]>;
   /** Settles when there is a first list to search. */
   ready: Promise<void> | null;
   listedAt: number;
@@ -23,6 +25,7 @@ let current: Current | null = null;
 function release(): void {
   clearTimeout(current?.timer);
   current?.worker.terminate();
+  current?.ended.resolve([]);
   current = null;
 }
 
@@ -36,7 +39,15 @@ export function prepareFiles(
   if (current?.folder !== folder) {
     release();
     const worker = new Worker(new URL('worker.ts', import.meta.url), { type: 'module' });
-    current = { folder, worker, finder: wrap<Finder>(worker), ready: null, listedAt: 0 };
+    worker.addEventListener('error', () => current?.worker === worker && release());
+    current = {
+      folder,
+      worker,
+      finder: wrap<Finder>(worker),
+      ended: Promise.withResolvers(),
+      ready: null,
+      listedAt: 0,
+    };
   }
   const own = current;
   clearTimeout(own.timer);
@@ -52,6 +63,7 @@ export function prepareFiles(
 
 export async function findFiles(query: string): Promise<string[]> {
   const own = current;
-  await own?.ready;
-  return own?.finder.search(query) ?? [];
+  if (!own) return [];
+  const found = Promise.resolve(own.ready).then(() => own.finder.search(query));
+  return Promise.race([found, own.ended.promise]);
 }
