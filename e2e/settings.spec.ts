@@ -32,6 +32,7 @@ test('an agent’s path, arguments, environment, model and mode reach it, and by
     await expect(dialog.getByRole('alert')).toContainText('would skip approvals');
     await field('Arguments').fill('--append-system-prompt "Speak like a poet"');
     await field('Environment').fill('GREETING="good day"');
+    if (process.platform === 'linux') await expect(dialog).toContainText('stored unencrypted');
     await field('Default model').fill('sonnet');
     await expect(field('Default permissions').getByRole('option')).toHaveText([
       'The agent’s own default',

@@ -5,6 +5,7 @@ import { app, Menu, nativeTheme, shell } from 'electron';
 import { openDataFolder } from './data-folder.ts';
 import { packPaths, pathArguments, unpackPaths } from './desktop/arguments.ts';
 import { callForAttention } from './desktop/attention.ts';
+import { systemKeychain } from './desktop/keychain.ts';
 import { manageQuitting } from './desktop/quit.ts';
 import { stayAwakeWhileWorking } from './desktop/stay-awake.ts';
 import { errorLog } from './error-log.ts';
@@ -34,6 +35,7 @@ async function start(paths: string[]): Promise<void> {
     folders,
     journal: startJournal(folders.journal, logError),
     threads: threadsFor(folders),
+    keychain: systemKeychain,
     label: app.commandLine.getSwitchValue('label') || null,
     push: (push) => window.push(push),
     isWindowInSight: () => window.isInSight,
@@ -90,6 +92,7 @@ function connect(workspace: Workspace, window: AppWindow): void {
   // Not before the window has drawn its first chat.
   window.once('listening', () =>
     setTimeout(() => {
+      workspace.environments.encryptPlainValues().catch(logError);
       workspace.library.scan();
       workspace.tidyCheckpoints().catch(logError);
       window.on('focus', () => workspace.library.scan());

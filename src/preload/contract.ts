@@ -22,7 +22,7 @@ import { ChatView } from './chat-view.ts';
 import type { CommandID } from './commands.ts';
 import { HIT_KINDS, type FindResult, type OutlineEntry, type SearchAnswer } from './found.ts';
 import { RestoreChoice, type Restored, type RestorePreview, RestoreTarget } from './restore.ts';
-import { Settings } from './settings.ts';
+import { type SavedEnvironment, Settings } from './settings.ts';
 import type { TerminalID } from './terminal.ts';
 import { MAX_TITLE_LENGTH } from './title.ts';
 import { RemoveWorktree, type UnsavedWork } from './worktrees.ts';
@@ -64,6 +64,8 @@ export const REQUESTS = {
   trustFolder: chat,
   distrustFolder: z.object({ folder: z.string() }),
   saveSettings: z.object({ settings: Settings }),
+  savedEnvironment: z.object({ kind: AgentKind }),
+  saveEnvironment: z.object({ kind: AgentKind, text: z.string() }),
   detectAgents: nothing,
   installedAgents: nothing,
   revealData: nothing,
@@ -156,6 +158,7 @@ export const REQUESTS = {
 
 interface Results {
   workspace: JSONOf<Workspace>;
+  savedEnvironment: SavedEnvironment;
   detectAgents: AgentDetection[];
   installedAgents: AgentKind[];
   /** Why the message is still in the queue, if the agent would not start. */

@@ -5,12 +5,17 @@ export const AgentSettings = z.object({
   path: z.string().default(''),
   /** As they would be typed in a shell. */
   args: z.string().default(''),
-  /** One NAME=value a line. */
-  env: z.string().default(''),
   model: z.string().default(''),
   permissionMode: z.string().default(''),
 });
 export type AgentSettings = z.infer<typeof AgentSettings>;
+
+/** An agent's Environment setting, which is kept apart because it may hold keys. */
+export interface SavedEnvironment {
+  /** One NAME=value a line. Null if it cannot be decrypted. */
+  readonly text: string | null;
+  readonly protection: 'keychain' | 'noKeychain' | 'refused';
+}
 
 const dollars = z.number().nonnegative().nullable().default(null);
 

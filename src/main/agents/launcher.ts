@@ -24,6 +24,7 @@ import { agentEnvironment, type Environment, readLoginEnvironment } from './envi
 import { findExecutable, findInstallation } from './installation.ts';
 import { keepFile } from './keep-file.ts';
 import { type InstalledAgent, launchOf, machineOf } from './launch.ts';
+import type { SavedEnvironments } from './saved-environments.ts';
 import { type SignInOutcome, SignIns } from './sign-in.ts';
 
 /** A session that has not been started yet. */
@@ -64,16 +65,24 @@ export function checkAgentSettings({ agents }: Settings): void {
 export class Launcher {
   readonly #folders: DataFolder;
   readonly #settings: () => Settings;
+  readonly #savedEnvironments: SavedEnvironments;
   readonly #onError: (error: Error) => void;
   readonly #claim: Claim;
   readonly #signIns: SignIns;
   #loginEnvironment: ReturnType<typeof readLoginEnvironment> | null = null;
 
-  constructor(folders: DataFolder, settings: () => Settings, claim: Claim, onError: (error: Error) => void) {
+  constructor(
+    folders: DataFolder,
+    settings: () => Settings,
+    savedEnvironments: SavedEnvironments,
+    claim: Claim,
+    onError: (error: Error) => void,
+  ) {
     this.#claim = claim;
     this.#signIns = new SignIns(folders.runs);
     this.#folders = folders;
     this.#settings = settings;
+    this.#savedEnvironments = savedEnvironments;
     this.#onError = onError;
   }
 
@@ -139,7 +148,11 @@ export class Launcher {
   async installed(): Promise<AgentKind[]> {
     const paths = await Promise.all(
       AGENTS.map(async (agent) =>
-        findExecutable(agent, this.#settingsOf(agent).path, await this.environmentOf(agent)),
+        findExecutable(
+          agent,
+          this.#settingsOf(agent).path,
+          await this.environmentOf(agent).catch(() => this.environment()),
+        ),
       ),
     );
     return AGENTS.flatMap(({ profile }, index) => (paths[index] ? profile.kind : []));
@@ -153,7 +166,7 @@ export class Launcher {
   async environmentOf(agent: AgentDefinition): Promise<Environment> {
     return {
       ...(await this.environment(agent.disturbingVariables)),
-      ...(parseEnv(this.#settingsOf(agent).env) as Environment),
+      ...(parseEnv(await this.#savedEnvironments.text(agent.profile)) as Environment),
     };
   }
 

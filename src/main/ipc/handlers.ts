@@ -82,6 +82,8 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
       await workspace.saveSettings(settings);
       nativeTheme.themeSource = workspace.settings.theme;
     },
+    savedEnvironment: ({ kind }) => workspace.environments.describe(kind),
+    saveEnvironment: ({ kind, text }) => workspace.saveEnvironment(kind, text),
     detectAgents: () => workspace.launcher.detect(),
     installedAgents: () => workspace.launcher.installed(),
     async retryStorage() {

@@ -34,6 +34,21 @@ export function eraseChat(database: Database, chat: number): void {
   database.emptyLog();
 }
 
+/** Leaves no earlier value of a preference in the database or its write-ahead log. */
+export function replacePreference(database: Database, name: string, json: string): void {
+  database.transaction(() => {
+    const others = database.all<{ name: string; json: string }>(
+      'SELECT name, json FROM preferences WHERE name <> ?',
+      name,
+    );
+    // Emptying the table zeroes every page that it had.
+    database.run('DELETE FROM preferences');
+    for (const row of [...others, { name, json }])
+      database.run('INSERT INTO preferences VALUES (?, ?)', row.name, row.json);
+  });
+  database.emptyLog();
+}
+
 /** Rewrites the whole file, so it is for when nobody is waiting. If it is cut short, the next call does it again. */
 export function reclaimSpace(database: Database): void {
   const [sizes] = database.all<{ erased: number; whole: number }>(

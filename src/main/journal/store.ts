@@ -22,7 +22,7 @@ import {
   readRestores,
 } from './checkpoints.ts';
 import type { Database } from './database.ts';
-import { eraseChat, reclaimSpace } from './erasure.ts';
+import { eraseChat, reclaimSpace, replacePreference } from './erasure.ts';
 import { END, followBranch, PAGE_SIZE, pageBefore, pageFrom, relink } from './pages.ts';
 import { ChatReader } from './reader.ts';
 import { toReference } from './references.ts';
@@ -87,6 +87,11 @@ export class JournalStore {
 
   savePreference(name: string, value: unknown): void {
     this.#database.run('INSERT OR REPLACE INTO preferences VALUES (?, ?)', name, JSON.stringify(value));
+  }
+
+  /** Also erases every copy of its earlier values. */
+  replacePreference(name: string, value: unknown): void {
+    replacePreference(this.#database, name, JSON.stringify(value));
   }
 
   createChat(summary: ChatSummary, headJSON: string, copyOf?: { chatID: string; turns: TurnRange }): void {

@@ -2,12 +2,13 @@ import { realpath, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { AgentInput, TurnID } from '@parley/agent-chat';
-import { type SessionID, toAssistantError } from '@parley/agent-chat';
+import { type AgentKind, type SessionID, toAssistantError } from '@parley/agent-chat';
 import { agentOfKind, AGENTS } from '@parley/agent-chat/agents';
 import type { ChatSummary, ExportFormat, Push, Workspace as WorkspaceState } from '../../preload/contract.ts';
 import type { Settings } from '../../preload/settings.ts';
 import type { Environment } from '../agents/environment.ts';
 import { checkAgentSettings, Launcher } from '../agents/launcher.ts';
+import { type Keychain, SavedEnvironments } from '../agents/saved-environments.ts';
 import { Changes } from '../changes/changes.ts';
 import { UncommittedWork } from '../changes/uncommitted-work.ts';
 import { Chats } from '../chats/chats.ts';
@@ -39,6 +40,7 @@ export interface WorkspaceDependencies {
   readonly folders: DataFolder;
   readonly journal: Journal;
   readonly threads: Threads;
+  readonly keychain: Keychain;
   readonly label: string | null;
   readonly push: (push: Push) => void;
   readonly isWindowInSight: () => boolean;
@@ -48,6 +50,7 @@ export interface WorkspaceDependencies {
 /** The chats, the folders that the user trusts, the settings, and which chat is shown. */
 export class Workspace {
   readonly chats: Chats;
+  readonly environments: SavedEnvironments;
   readonly launcher: Launcher;
   readonly shellCommands: ShellCommands;
   readonly screens: Screens;
@@ -89,9 +92,14 @@ export class Workspace {
     this.#dependencies = dependencies;
     this.journal = journal;
     this.preferences = preferences;
+    this.environments = new SavedEnvironments(dependencies.keychain, {
+      read: () => preferences.get('settings').environments,
+      write: (environments) => preferences.set('settings', { ...this.settings, environments }),
+    });
     this.launcher = new Launcher(
       folders,
       () => this.settings,
+      this.environments,
       (sessionID, chatID) => this.library.claim(sessionID, chatID),
       logError,
     );
@@ -203,7 +211,8 @@ export class Workspace {
   }
 
   get settings(): Settings {
-    return this.preferences.get('settings');
+    const { environments: _, ...settings } = this.preferences.get('settings');
+    return settings;
   }
 
   get state(): WorkspaceState {
@@ -351,8 +360,16 @@ export class Workspace {
     const agentsChanged =
       JSON.stringify([settings.agents, settings.saveRawStreams]) !==
       JSON.stringify([this.settings.agents, this.settings.saveRawStreams]);
-    await this.preferences.set('settings', settings);
-    if (!agentsChanged) return;
+    await this.preferences.set('settings', { ...this.preferences.get('settings'), ...settings });
+    if (agentsChanged) await this.#agentsChanged();
+  }
+
+  async saveEnvironment(kind: AgentKind, text: string): Promise<void> {
+    await this.environments.save(kind, text);
+    await this.#agentsChanged();
+  }
+
+  async #agentsChanged(): Promise<void> {
     this.library.scan();
     await this.chats.retireAgents();
   }

@@ -6,15 +6,19 @@ import styles from './settings.module.css';
 interface FieldProps<Value> {
   readonly label: string;
   readonly note?: string;
+  /** Shown as an error, in the note's place. */
+  readonly problem?: string | undefined;
+  readonly action?: ReactNode;
   readonly value: Value;
   /** Rejects with the reason if the value is refused. */
   readonly save: (value: Value) => Promise<void>;
 }
 
 /** A change that is refused stays in the field, with the reason under it. */
-function useField<Value>({ label, note, save }: FieldProps<Value>) {
+function useField<Value>({ label, note, problem, action, save }: FieldProps<Value>) {
   const id = useId();
-  const [error, setError] = useState<string | null>(null);
+  const [refusal, setError] = useState<string | null>(null);
+  const error = refusal ?? problem ?? null;
   const remark = error ?? note;
   return {
     control: { id, 'aria-invalid': error !== null, 'aria-describedby': remark && `${id}-note` },
@@ -38,6 +42,7 @@ function useField<Value>({ label, note, save }: FieldProps<Value>) {
             {remark}
           </p>
         )}
+        {action}
       </div>
     ),
   };

@@ -9,13 +9,14 @@ import { Dialog } from '../ui/dialog.tsx';
 import { withTilde } from '../ui/format.ts';
 import { closeDialog } from '../workspace/panels.ts';
 import { changeSettings, selectShownChat, useWorkspace } from '../workspace/store.ts';
+import { EnvironmentField } from './environment-field.tsx';
 import { ChoiceField, DollarField, SwitchField, TextField } from './fields.tsx';
 import styles from './settings.module.css';
 
 const TEXT_SIZES = Object.fromEntries(
   Array.from({ length: 12 }, (_, index) => [11 + index, `${11 + index} px`]),
 );
-const NO_AGENT_SETTINGS: AgentSettings = { path: '', args: '', env: '', model: '', permissionMode: '' };
+const NO_AGENT_SETTINGS: AgentSettings = { path: '', args: '', model: '', permissionMode: '' };
 
 export default function SettingsDialog(): ReactNode {
   const { settings, agents } = useWorkspace();
@@ -119,13 +120,7 @@ function AgentFields({ agent: { kind, commands, permissionModes } }: { agent: Ag
         {...bind('path')}
       />
       <TextField label="Arguments" {...bind('args')} />
-      <TextField
-        label="Environment"
-        isMultiline
-        placeholder="NAME=value"
-        note="One variable a line. Stored unencrypted, so keep keys in your shell profile."
-        {...bind('env')}
-      />
+      <EnvironmentField kind={kind} />
       <TextField label="Default model" placeholder="The agent’s own default" {...bind('model')} />
       {permissionModes.length > 0 && (
         <ChoiceField
