@@ -79,12 +79,12 @@ export class Library extends EventEmitter<{
 
   /** Looks for what has changed, and reads it in the background. */
   scan(): void {
-    this.#work
-      .run(() => this.#list())
-      .then(
-        () => this.#drain(),
-        (error: unknown) => this.emit('failed', error),
-      );
+    const listAll = async (): Promise<void> => {
+      // One agent's trouble, such as an environment that cannot be decrypted, must not hold up the others.
+      for (const agent of AGENTS)
+        await this.#list([agent]).catch((error: unknown) => this.emit('failed', error));
+    };
+    void this.#work.run(listAll).then(() => this.#drain());
   }
 
   /** Notes that Parley's own process is about to write a session, or has begun to. */
@@ -221,7 +221,7 @@ export class Library extends EventEmitter<{
       .then(({ sessions, stamps }) => ({ importer: new Importer(chats, sessions, use), stamps })));
   }
 
-  async #list(agents: readonly AgentDefinition[] = AGENTS, isWanted?: SessionFilter): Promise<void> {
+  async #list(agents: readonly AgentDefinition[], isWanted?: SessionFilter): Promise<void> {
     for (const agent of this.#state === 'closed' ? [] : agents) {
       const saved = agent.savedTranscripts;
       if (saved) await this.#note(agent, await this.#transcriptsOf(agent, saved), isWanted);
