@@ -83,6 +83,7 @@ test.each([
     'و⟦strong:مهم⟧ ו⟦strong:חשוב⟧ คือ⟦strong:สำคัญ⟧มาก ⟦strong:важно⟧ ⟦strong:ज़रूरी⟧',
   ],
   [raw`\*not\* snake\_case \[1\] \$5`, '*not* snake_case [1] $5'],
+  ['_(optional)_ *(soon)*', '⟦em:(optional)⟧ ⟦em:(soon)⟧'],
   [raw`1\. one`, '1. one'],
   [
     '[a](b.ts) ![c](http://d) <https://e.f>',
