@@ -7,7 +7,7 @@ import { tableRule } from './table.ts';
 
 /** Lists and quotes any deeper show their marks. */
 const MAX_DEPTH = 24;
-/** How many lines with no `>` a quote may take in. Each quote looks that far ahead. */
+/** A quote may end with this many lines that have no `>`. Unbounded, each quote would look ahead through the whole text. */
 const MAX_UNMARKED_LINES = 20;
 
 const INTERRUPTS = { alt: ['paragraph', 'blockquote'] };
@@ -43,7 +43,7 @@ const quoteRule: BlockRule = (state, start, endLine, isProbe) => {
   for (let unmarked = 0; end < endLine && !state.isEmpty(end); end++) {
     const isMarked =
       lineAt(state, end).startsWith('>') && indentAt(state, end) >= 0 && indentAt(state, end) < 4;
-    if (!isMarked && ++unmarked > MAX_UNMARKED_LINES) break;
+    if (isMarked ? unmarked > 0 : ++unmarked > MAX_UNMARKED_LINES) break;
   }
   return quote(state, start, end, false);
 };

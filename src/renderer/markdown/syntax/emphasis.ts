@@ -46,6 +46,7 @@ function isLiteral(mark: Mark, source: string): boolean {
   const [left, right] = [source.slice(Math.max(0, start - 40), start), source.slice(end, end + 40)];
   if (character === '_') {
     if (end - start === 2) return BEFORE_DUNDER_END.test(left) || AFTER_DUNDER_START.test(right);
+    if (/[/\\]_\w+$/.test(left)) return true;
     return /^(?:[a-z]*\.[a-z]|[{/]|\\\S)/.test(right) || (after === '(' && WORD.test(before));
   }
   if (/^(?:kw)?args\b(?!\*)/.test(right) || (before === '/' && after === '/')) return true;
