@@ -73,13 +73,21 @@ async function setUp({ database = new Database(':memory:'), ...overrides } = {})
       get:
         (_, name) =>
         async (...args) => {
-          if (name === 'append' && world.slowWrite) await world.slowWrite.promise;
+          if (name === world.slowCall && world.slowWrite) await world.slowWrite.promise;
           return store[name](...args);
         },
     },
   );
   const sessions = [];
-  const world = { database, store, sessions, adjust: () => {}, isDetached: false, slowWrite: null };
+  const world = {
+    database,
+    store,
+    sessions,
+    adjust: () => {},
+    isDetached: false,
+    slowCall: 'append',
+    slowWrite: null,
+  };
   const chats = new Chats({
     journal,
     isTrusted: () => true,
@@ -342,11 +350,15 @@ test('a full disk stops the turn, shows nothing unsaved, and loses nothing once 
 });
 
 test('saving everything says whether a draft that is still on its way was lost', async () => {
-  const { database, chats, id, store } = await setUp();
+  const world = Object.assign(await setUp(), { slowCall: 'saveView', slowWrite: Promise.withResolvers() });
+  const { database, chats, id, store } = world;
   const inputDraft = 'word '.repeat(20_000);
   database.exec('PRAGMA max_page_count = 1');
   void chats.saveView(id, { inputDraft });
-  expect(await chats.saveAll()).toBe(false);
+  const saving = chats.saveAll();
+  await pass();
+  world.slowWrite.resolve();
+  expect(await saving).toBe(false);
   database.exec('PRAGMA max_page_count = 1000000');
   expect([await chats.saveAll(), store.view(id).inputDraft]).toEqual([true, inputDraft]);
 });

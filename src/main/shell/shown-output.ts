@@ -3,7 +3,7 @@ import { MAX_INLINE_OUTPUT } from '@parley/agent-chat';
 import { TextScreen } from './text-screen.ts';
 
 /** Main does other work between slices of this size. */
-const SLICE_BYTES = 32 * 1024;
+const SLICE_BYTES = 8 * 1024;
 const HALF = MAX_INLINE_OUTPUT / 2;
 
 /** What a terminal would show of a program's output. Past the limit, its start and its end. */
