@@ -67,10 +67,13 @@ function gramsOf(texts: readonly string[], rank: number): string {
 /** The padding lets a gram begin at the text's last letters. */
 export const tokensOf = (folded: string, rank: number): string => gramsOf(formsOf(`${folded} ..`), rank);
 
+/** Nearly every document has these, and their many grams take the longest to look up. */
+const EVERYWHERE = new Set(['the', 'and', 'for']);
+
 /** Stands for whatever follows a term. It counts as a letter, so it ends up in each gram that depends on that. */
 const UNKNOWN = '\uf8ff';
 
-/** An FTS5 query for the documents that could hold a term. Null if the term is too short to look up. */
+/** An FTS5 query for the documents that could hold a term. Null if the term is too short or too common to look up. */
 export function lookupOf({ parts }: Term, rank: number): string | null {
   const grams = gramsOf(
     parts.map((part) => part + UNKNOWN),
@@ -88,6 +91,6 @@ export function lookupOf({ parts }: Term, rank: number): string | null {
         String.fromCharCode(BLANK),
       ),
     )
-    .find((word) => word.length >= 3 || isBeyondLatin(word.charCodeAt(0)));
+    .find((word) => (word.length >= 3 && !EVERYWHERE.has(word)) || isBeyondLatin(word.charCodeAt(0)));
   return start ? `${rank}${start.slice(0, 3)}*` : null;
 }

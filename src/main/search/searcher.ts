@@ -1,4 +1,4 @@
-import { fold, hasEveryTerm, parseQuery, passageKey, type Query } from '@parley/agent-chat';
+import { fold, hasEveryTerm, parseQuery, passageKey, type PassageKind, type Query } from '@parley/agent-chat';
 import type { HitKind, SearchCursor, SearchHit, SearchPage } from '../../preload/found.ts';
 import type { Database } from '../journal/database.ts';
 import { ChatReader } from '../journal/reader.ts';
@@ -31,6 +31,7 @@ export class Searcher {
   readonly #journal: Database;
   readonly #index: Database;
   readonly #catalog: Catalog;
+  #last: { key: string; reader: RankReader } | undefined;
 
   constructor(journal: Database, index: Database) {
     this.#journal = journal;
@@ -39,7 +40,7 @@ export class Searcher {
   }
 
   search(request: SearchRequest): SearchPage {
-    return this.#index.snapshot(() => this.#page(request));
+    return this.#index.snapshot(() => this.#journal.snapshot(() => this.#page(request)));
   }
 
   #page(request: SearchRequest): SearchPage {
@@ -59,10 +60,7 @@ export class Searcher {
     for (const rank of ranksOf(kind)) {
       if (cursor && rank < cursor.rank) continue;
       const from = cursor?.rank === rank ? cursor : null;
-      const reader =
-        kind === 'title'
-          ? null
-          : new RankReader(this.#index, query, { rank, kind, lastKey: catalog.lastKey });
+      const reader = kind === 'title' ? null : this.#readerFor(typed, query, rank, kind);
 
       for (const chat of catalog.chats) {
         if (wanted?.has(chat.id) === false || (from && isPassed(chat, from))) continue;
@@ -82,10 +80,20 @@ export class Searcher {
             continue;
           }
         }
-        for (const [key, pieces] of reader?.read(spans, below) ?? [])
+        if (!reader?.hasCandidates(spans)) continue;
+        for (const [key, pieces] of reader.read(spans, below))
           yield [at(key), this.#shown(chat, pieces).map((piece) => hitOf(chat, piece, query))];
       }
     }
+  }
+
+  /** The last one is kept for the next page, which could otherwise spend its whole slice on the same lookups. */
+  #readerFor(typed: string, query: Query, rank: number, kind: PassageKind | null): RankReader {
+    const { lastKey } = this.#catalog;
+    const key = [rank, kind, lastKey, typed].join(' ');
+    if (this.#last?.key !== key)
+      this.#last = { key, reader: new RankReader(this.#index, query, { rank, kind, lastKey }) };
+    return this.#last.reader;
   }
 
   /** Leaves out those of turns that were rewound. */
