@@ -46,7 +46,7 @@ const Call = z.object({
 
 const Message = z.object({
   id: z.string(),
-  type: z.string(),
+  type: z.enum(['user', 'gemini', 'info', 'warning', 'error']),
   timestamp: text,
   model: text,
   content: Parts,
