@@ -50,6 +50,11 @@ test('maths is typeset, and what cannot be typeset shows its source', async ({ p
   await parley.send('Formulas');
   await expect(parley.transcript.locator('math')).toHaveText([/50%.*y/, /<img\ssrc=x>/]);
   await expect(parley.transcript.getByTitle('This formula cannot be typeset.')).toHaveText(refused);
+
+  await parley.page.keyboard.press('ControlOrMeta+F');
+  await parley.page.keyboard.type('cdot');
+  const marked = () => [...(CSS.highlights.get('current-match') ?? [])].join();
+  await expect.poll(() => parley.page.evaluate(marked)).toMatch(/^f.*50%.*y$/);
 });
 
 test('a reply that the limit on tokens cuts is one text: live, reloaded, exported and imported', async ({

@@ -12,15 +12,18 @@ import type { Sought } from './find-store.ts';
 const UNSEEN = '.visually-hidden, time';
 const BEGINS_A_LINE = 'div, p, li, tr, br, pre, dt, dd, h1, h2, h3, h4, h5, h6';
 
-/** Ranges of an element's text, which may span its nodes. */
+/** Ranges of an element's text, which may span its nodes. A formula is matched by its TeX, and marked whole. */
 function rangesIn(element: Element, find: (text: string) => readonly TextRange[]): Range[] {
-  const nodes: { node: Text; start: number }[] = [];
+  const nodes: { node: Node; start: number }[] = [];
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
   let text = '';
   for (let node; (node = walker.nextNode());) {
-    if (node instanceof Element)
+    if (node instanceof HTMLElement && node.dataset.tex) {
+      nodes.push({ node, start: text.length });
+      text += node.dataset.tex;
+    } else if (node instanceof Element)
       text += node.matches(BEGINS_A_LINE) ? '\n' : node.matches('td, th') ? ' ' : '';
-    else if (node instanceof Text && !node.parentElement?.closest(UNSEEN)) {
+    else if (node instanceof Text && !node.parentElement?.closest(`${UNSEEN}, [data-tex]`)) {
       nodes.push({ node, start: text.length });
       text += node.data;
     }
@@ -29,7 +32,8 @@ function rangesIn(element: Element, find: (text: string) => readonly TextRange[]
   function pointAt(offset: number, isEnd: boolean): [Node, number] {
     while ((nodes[at + 1]?.start ?? Infinity) <= offset - Number(isEnd)) at++;
     const { node, start = 0 } = nodes[at] ?? {};
-    return node ? [node, Math.min(offset - start, node.length)] : [element, 0];
+    if (node instanceof Text) return [node, Math.min(offset - start, node.length)];
+    return node ? [node, isEnd ? node.childNodes.length : 0] : [element, 0];
   }
   return find(text).map(([start, end]) => {
     const range = new Range();
