@@ -53,7 +53,7 @@ test('maths is typeset, and what cannot be typeset shows its source', async ({ p
 
   await parley.page.keyboard.press('ControlOrMeta+F');
   await parley.page.keyboard.type('cdot');
-  const marked = () => [...(CSS.highlights.get('current-match') ?? [])].join();
+  const marked = () => [...(CSS.highlights.get('current-match') ?? [])].map(String).join();
   await expect.poll(() => parley.page.evaluate(marked)).toMatch(/^f.*50%.*y$/);
 });
 
