@@ -21,6 +21,7 @@ import { type ChangeSet, CommitRequest, Scope, Trees } from './changes.ts';
 import { ChatView } from './chat-view.ts';
 import type { CommandID } from './commands.ts';
 import { HIT_KINDS, type FindResult, type OutlineEntry, type SearchAnswer } from './found.ts';
+import { MAX_CHECKED_PATHS, MAX_PATH_LENGTH } from './links.ts';
 import { RestoreChoice, type Restored, type RestorePreview, RestoreTarget } from './restore.ts';
 import { type SavedEnvironment, Settings } from './settings.ts';
 import type { TerminalID } from './terminal.ts';
@@ -151,7 +152,7 @@ export const REQUESTS = {
 
   openLink: z.object({ url: z.string() }),
   openFile: fileAtLine,
-  existingPaths: chat.extend({ paths: z.array(z.string()) }),
+  existingPaths: chat.extend({ paths: z.array(z.string().max(MAX_PATH_LENGTH)).max(MAX_CHECKED_PATHS) }),
   showLinkMenu: z.object({ url: z.string(), hasSelection: z.boolean() }),
   showFileMenu: fileAtLine.extend({ hasSelection: z.boolean() }),
 };

@@ -206,7 +206,10 @@ export function createHandlers(workspace: Workspace, window: AppWindow): Omit<Ha
 
     openLink: ({ url }) => openLink(url),
     openFile: openInEditor,
-    existingPaths: ({ chatID, paths }) => existingPaths(workspace.folderOf(chatID), paths),
+    existingPaths({ chatID, paths }) {
+      const folder = workspace.folderOf(chatID);
+      return existingPaths(folder, paths, workspace.isTrusted(folder));
+    },
     showLinkMenu({ url, hasSelection }) {
       const items = linkMenu(url, () => void openLink(url).catch(showFailure));
       window.showMenu(withCopy(items, hasSelection));

@@ -112,7 +112,7 @@ export class Workspace {
     const migration = (this.#migration = new Migration({ journal, stores, environment, logError }));
     const actions = new Actions();
     const isInTerminal = (id: SessionID): boolean => this.screens.has(`agent/${id}`);
-    const isTrusted = (folder: string): boolean => preferences.get('trustedFolders').includes(folder);
+    const isTrusted = this.isTrusted.bind(this);
     this.chats = new Chats({
       journal,
       checkpointsOf: (log) => new TurnCheckpoints(log, { stores, actions, journal, environment, isTrusted }),
@@ -336,6 +336,10 @@ export class Workspace {
     const id = this.preferences.get('shownChatID');
     if (id && this.isInSight(id) && this.chats.summary(id)?.isUnread)
       await (await this.chats.get(id)).log.changeSummary({ isUnread: false });
+  }
+
+  isTrusted(folder: string): boolean {
+    return this.preferences.get('trustedFolders').includes(folder);
   }
 
   async setTrusted(folder: string, isTrusted: boolean): Promise<void> {

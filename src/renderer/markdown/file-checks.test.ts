@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { MAX_CHECKED_PATHS } from '../../preload/links.ts';
 import { FileChecks } from './file-checks.ts';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -40,4 +41,13 @@ test('a file that comes or goes is noticed, but only while somebody is looking',
   leave();
   await vi.advanceTimersByTimeAsync(3000);
   expect(vi.getTimerCount()).toBe(0);
+});
+
+test('a text with very many paths is asked about only in part', async () => {
+  const { checks, asked } = open('new.ts');
+  const many = Array.from({ length: 3 * MAX_CHECKED_PATHS }, (_, index) => `${index}.ts`);
+  checks.watch(many, () => {});
+  checks.watch(['new.ts'], () => {});
+  await vi.advanceTimersByTimeAsync(1500);
+  expect([asked.flat().length, checks.has('new.ts')]).toEqual([MAX_CHECKED_PATHS, true]);
 });

@@ -1,3 +1,5 @@
+import { MAX_CHECKED_PATHS } from '../../preload/links.ts';
+
 /** Paths are gathered this long, so that a reply that streams asks a few times a second at most. */
 const GATHER_MS = 150;
 const RECHECK_MS = 2000;
@@ -53,15 +55,20 @@ export class FileChecks {
     this.#isAsking = true;
     for (;;) {
       await sleep(GATHER_MS);
-      const paths = [...new Set([...this.#watchers.values()].flat())].filter(
-        (path) => !this.#checked.has(path),
-      );
+      const paths = [...this.#latestWatched()].filter((path) => !this.#checked.has(path));
       if (paths.length === 0) break;
       for (const path of paths) this.#checked.add(path);
       // A chat that has just been deleted has no files to link.
       this.#note(paths, new Set(await this.#host.existing(paths).catch(() => [])));
     }
     this.#isAsking = false;
+  }
+
+  #latestWatched(): Set<string> {
+    const latest = new Set<string>();
+    for (const paths of [...this.#watchers.values()].reverse())
+      for (const path of paths) if (latest.add(path).size === MAX_CHECKED_PATHS) return latest;
+    return latest;
   }
 
   #note(asked: readonly string[], found: ReadonlySet<string>): void {

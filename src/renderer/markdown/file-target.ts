@@ -1,3 +1,5 @@
+import { MAX_PATH_LENGTH } from '../../preload/links.ts';
+
 /** A file that a reply may mean. Only the disk can tell whether it does. */
 export interface FileTarget {
   /** The ways to read its path, the likeliest first. */
@@ -11,7 +13,6 @@ export interface Mention extends FileTarget {
   readonly end: number;
 }
 
-const MAX_PATH_LENGTH = 1024;
 /** Only so much of one unbroken text is searched for paths. */
 const MAX_PROSE_LENGTH = 20_000;
 /** A bare path may hold this many spaces. */

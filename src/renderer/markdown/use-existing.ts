@@ -5,8 +5,12 @@ import { request } from '../ipc/bridge.ts';
 import { FileChecks } from './file-checks.ts';
 import type { FileTarget } from './file-target.ts';
 
-/** A window in the background goes on checking this long after the agent's last output. */
+/** Paths are checked again for this long after the agent's last output or the user's last input. */
 const ACTIVE_MS = 5000;
+
+let lastInputAt = 0;
+for (const type of ['focus', 'keydown', 'pointermove', 'wheel'])
+  addEventListener(type, () => (lastInputAt = Date.now()), { capture: true, passive: true });
 
 const checksByChat = new WeakMap<OpenChat, FileChecks>();
 
@@ -15,7 +19,7 @@ function checksOf(chat: OpenChat): FileChecks {
     checksByChat.get(chat) ??
     new FileChecks({
       existing: (paths) => request('existingPaths', { chatID: chat.id, paths }),
-      isWorthRechecking: () => document.hasFocus() || Date.now() - chat.lastOutputAt < ACTIVE_MS,
+      isWorthRechecking: () => Date.now() - Math.max(chat.lastOutputAt, lastInputAt) < ACTIVE_MS,
     });
   checksByChat.set(chat, checks);
   return checks;
