@@ -83,6 +83,12 @@ test('a reply that the limit on tokens cuts is one text: live, reloaded, exporte
   await parley.restart();
   await expectOneText();
 
+  await parley.page.keyboard.press('ControlOrMeta+Shift+F');
+  const search = parley.page.getByRole('dialog', { name: 'Search all chats' });
+  await search.getByRole('combobox', { name: 'Search all chats' }).fill('"class heliotrope"');
+  await expect(search.locator('mark')).toHaveText(['class Heliotrope']);
+  await parley.page.keyboard.press('Escape');
+
   const exported = join(scratch.root, 'chat.md');
   await parley.answerFileDialogs(exported);
   await parley.chooseFromMenu('exportMarkdown');

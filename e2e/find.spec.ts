@@ -151,7 +151,7 @@ test('Search takes words as people type them, and Find marks the same ones', asy
   await expect.poll(() => marked(parley)).toMatch(/^isn’t in Straße/);
   expect(await allMarked('match')).toEqual(['café', 'isn’t', 'cafe\u0301']);
 
-  await choose('“creme brulee”', ['crème** brûlée']);
+  await choose('“creme brulee”', ['crème brûlée']);
   await expect.poll(() => allMarked('current-match')).toEqual(['crème brûlée']);
 
   await choose('"tarte tatin"', ['tarte tatin']);

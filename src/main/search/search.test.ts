@@ -251,3 +251,30 @@ test('an index from version 0.1 is erased, and answers say that they are incompl
   expect(await ask()).toMatchObject({ hits: [{}], isIndexBehind: false });
   expect([isOnDisk('leaked'), rig.errors]).toEqual([false, []]);
 });
+
+test('a phrase is found across the cut in a reply that the limit on tokens stopped', async () => {
+  const message = { id: 'cut', role: 'assistant', model: 'scripted', stop_reason: 'max_tokens' };
+  const saved = transcript()
+    .user('Go')
+    .row({ type: 'assistant', message: { ...message, content: [{ type: 'text', text: 'A purple heli' }] } })
+    .reply(thought('Go on.'), 'otrope grows.');
+  const id = await add(saved);
+  expect(await search('"purple heliotrope"')).toMatchObject([{ snippet: 'A purple heliotrope grows.' }]);
+  expect(await find(id, '"purple heliotrope"')).toMatchObject({ total: 1 });
+});
+
+test("a reply's snippet has no Markdown marks, unless they are code or were searched for", async () => {
+  const reply = [
+    '## Kestrel',
+    '> - A **bold `a*b`** *soft* ~~old~~ [link](https://a.b/c)',
+    '| x | y |\n|---|--:|\n| 1 | 2 |',
+    '```py\n# **kept**\n```',
+    'src/**/*.ts, 2*3*4, __init__',
+  ].join('\n\n');
+  await add(transcript().user('**Kestrel**').reply(reply));
+  expect((await search('kestrel')).map(({ snippet }) => snippet)).toEqual([
+    '**Kestrel**',
+    'Kestrel - A bold a*b soft old link x | y 1 | 2 # **kept** src/**/*.ts, 2*3*4, __init__',
+  ]);
+  expect(await search('a.b/c')).toMatchObject([{ snippet: expect.stringContaining('(https://a.b/c)') }]);
+});

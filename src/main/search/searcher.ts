@@ -105,5 +105,11 @@ export class Searcher {
 }
 
 function hitOf({ id: chatID }: ListedChat, { text, at, ...place }: Piece, query: Query): SearchHit {
-  return { key: `${chatID} ${passageKey(place)}`, chatID, place, at, snippet: snippetOf(text, query) };
+  return {
+    key: `${chatID} ${passageKey(place)}`,
+    chatID,
+    place,
+    at,
+    snippet: snippetOf(text, place.kind, query),
+  };
 }

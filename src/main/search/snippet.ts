@@ -2,16 +2,26 @@ import {
   bestPattern,
   fold,
   foldedRanges,
+  hasEveryTerm,
   unfoldRanges,
+  type PassageKind,
   type Query,
   type TextRange,
 } from '@parley/agent-chat';
+import { withoutMarkup } from './without-markup.ts';
 
 /** Characters kept before the first term, on each side of a cut between two terms, and after the last. */
 const KEPT = { before: 30, between: 20, after: 160 };
 
+/** Markdown is shown without its marks, unless the query matches a mark or a link's address. */
+export function snippetOf(text: string, kind: PassageKind, query: Query): string {
+  if (kind !== 'reply' && kind !== 'thinking') return excerptOf(text, query);
+  const plain = withoutMarkup(text);
+  return excerptOf(hasEveryTerm(fold(plain), query) ? plain : text, query);
+}
+
 /** One line of a text that shows its first match, which is where Find goes, and each term that is not part of that. */
-export function snippetOf(text: string, query: Query): string {
+function excerptOf(text: string, query: Query): string {
   const folded = fold(text);
   const pattern = bestPattern(folded, query);
   const [first = [0, 0] as const] = pattern ? foldedRanges(folded, pattern) : [];

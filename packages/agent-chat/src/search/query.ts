@@ -11,6 +11,8 @@ const NEAR = 80;
 const WRAPPED = /(?<=^|[\s"])(?=(.))(\*{1,3}|`|~~|_)(?! |\1)(.+?)(?<! |\1)\2(?=$|[\s"])/g;
 /** A phrase, whose closing quote may not be typed yet, or a word. A quote inside a word is part of it. */
 const TERM = /"([^"]*)(?:"(?= |$)|$)|\S+/g;
+/** A comma or question mark that belongs to the sentence that was typed, not to its word. */
+const PUNCTUATION = /(?<=^\p{L}{3,})[,?]$/u;
 
 /** What Find and Search look for. A text matches when it has every term. */
 export interface Query {
@@ -25,8 +27,12 @@ export interface Query {
 
 export function parseQuery(typed: string): Query {
   const text = fold(typed).replace(/\s+/g, ' ').replace(WRAPPED, '$3');
-  const words = Array.from(text.matchAll(TERM), ([word, phrase]) => phrase?.trim() || word.trim());
-  const terms = [...new Set(words)].sort((a, b) => b.length - a.length).map(termOf);
+  const matches = [...text.matchAll(TERM)];
+  const words = matches.map(([word, phrase]) => phrase?.trim() || word.trim());
+  const required = words.map((word, index) =>
+    words.length > 1 && matches[index]?.[1] === undefined ? word.replace(PUNCTUATION, '') : word,
+  );
+  const terms = [...new Set(required)].sort((a, b) => b.length - a.length).map(termOf);
   const [longest, ...others] = terms.map(({ pattern }) => pattern);
   if (!longest) return { terms, patterns: [] };
   if (words.length === 1) return { terms, patterns: [longest] };
