@@ -2,7 +2,7 @@ import type { MessageID, ToolCallID } from '@parley/agent-chat';
 import { countMatches, fold, locateMatch, type AgentChatState } from '@parley/agent-chat';
 import type { List } from 'immutable';
 import type { Match } from '../../preload/found.ts';
-import type { Piece } from '../markdown/pieces.ts';
+import { sourceOf } from '../markdown/pieces.ts';
 import { runKey, type Row } from '../transcript/row.ts';
 import type { Sought } from './find-store.ts';
 /** The row that holds a match, and the cards to open on the way to it. Null if it is not among the loaded turns. */
@@ -55,8 +55,4 @@ export function locate(
   const replyRows = own.filter((each) => each.type === 'markdown' && each.messageID === match.id);
   const passageRows = new Set(replyRows.push(row).map(({ key }) => key));
   return { match, rowKey: row.key, nthInRow, passageRows, cardKey, cards };
-}
-
-function sourceOf(piece: Piece): string {
-  return piece.type === 'code' ? piece.lines.join('\n') : piece.source;
 }

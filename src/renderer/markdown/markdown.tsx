@@ -11,7 +11,7 @@ import { inContainers } from './containers.tsx';
 import { TypesetsMaths } from './maths/formula.tsx';
 import styles from './markdown.module.css';
 import { MarkdownStream } from './markdown-stream.ts';
-import { type CodePiece, isFirstOfBlock, type Piece } from './pieces.ts';
+import { type CodePiece, isFirstOfBlock, type Piece, sourceOf } from './pieces.ts';
 
 export const PieceView = memo(function PieceView({
   piece,
@@ -37,19 +37,28 @@ function nestedCode(piece: CodePiece, hasCaret: boolean): ReactNode {
   ));
 }
 
-const PIECES_A_FRAME = 24;
+const A_FRAME = { pieces: 24, characters: 6000 };
+
+/** How many pieces are drawn in the frame after `drawn` of them were. */
+function nextLimit(pieces: readonly Piece[], drawn: number): number {
+  let size = 0;
+  const last = pieces
+    .slice(drawn, drawn + A_FRAME.pieces)
+    .findIndex((piece) => (size += sourceOf(piece).length) >= A_FRAME.characters);
+  return drawn + (last === -1 ? A_FRAME.pieces : last + 1);
+}
 
 /** A whole text in one box, for places that are not rows of the transcript. */
 export function Markdown({ text, isStreaming = false }: { text: string; isStreaming?: boolean }): ReactNode {
   const [stream] = useState(() => new MarkdownStream());
   const pieces = stream.update(text, !isStreaming);
   // A long text is drawn over several frames, so that opening it answers at once.
-  const [limit, setLimit] = useState(PIECES_A_FRAME);
-  const isCut = pieces.length > limit;
+  const [limit, setLimit] = useState(() => nextLimit(pieces, 0));
+  const next = pieces.length > limit ? nextLimit(pieces, limit) : limit;
   useEffect(() => {
-    const frame = isCut ? requestAnimationFrame(() => setLimit(limit + PIECES_A_FRAME)) : 0;
+    const frame = next > limit ? requestAnimationFrame(() => setLimit(next)) : 0;
     return () => cancelAnimationFrame(frame);
-  }, [isCut, limit]);
+  }, [next, limit]);
   return (
     <div className={styles.document}>
       {pieces.slice(0, limit).map((piece, index) => (

@@ -29,6 +29,9 @@ export interface BlockPiece extends Run {
 /** A row of the transcript. Its identity changes only when what it shows does. */
 export type Piece = BlockPiece | CodePiece;
 
+export const sourceOf = (piece: Piece): string =>
+  piece.type === 'code' ? piece.lines.join('\n') : piece.source;
+
 export const isFirstOfBlock = (piece: Piece): boolean =>
   piece.type === 'code' ? piece.from === 0 && piece.block.inherited === 0 : startsBlock(piece);
 
