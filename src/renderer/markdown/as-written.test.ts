@@ -85,6 +85,9 @@ test.each([
   [raw`\*not\* snake\_case \[1\] \$5`, '*not* snake_case [1] $5'],
   ['_(optional)_ *(soon)*', '⟦em:(optional)⟧ ⟦em:(soon)⟧'],
   [raw`1\. one`, '1. one'],
+  ['## #1 Priority', '⟦heading:#1 Priority⟧'],
+  ['*https://a.b/c@^2?d=e|f*g*', '⟦em:⟦link https://a.b/c@^2?d=e|f*g:https://a.b/c@^2?d=e|f*g⟧⟧'],
+  ['**https://a.b**c', '⟦strong:⟦link https://a.b:https://a.b⟧⟧c'],
   [
     '[a](b.ts) ![c](http://d) <https://e.f>',
     '⟦link b.ts:a⟧ ⟦image http://d:c⟧ ⟦link https://e.f:https://e.f⟧',

@@ -190,3 +190,7 @@ test('half-written syntax never shows as raw marks', () => {
   }
   expect(flashes).toEqual([]);
 });
+
+test("an item's number does not first show in the item above", () => {
+  expect(shownText(new MarkdownStream().update('1. first\n2', false))).toBe('first');
+});

@@ -56,7 +56,7 @@ const listRule: BlockRule = (state, start, endLine, isProbe) => {
 
 const headingRule: BlockRule = (state, start, endLine, isProbe) => {
   const line = lineAt(state, start);
-  return /^#+[ \t]+[^#\s]/.test(line) && !isLongText(line) && heading(state, start, endLine, isProbe);
+  return /^#+[ \t]+#?[^#\s]/.test(line) && !isLongText(line) && heading(state, start, endLine, isProbe);
 };
 
 const fenceRule: BlockRule = (state, start, endLine, isProbe) =>

@@ -28,7 +28,7 @@ export const ADDRESS_START =
 const ADDRESS = new RegExp(ADDRESS_START.source, 'y');
 /** An address ends at a space, at punctuation that is not ASCII, or where text with no spaces goes on after it. */
 const URL_REST =
-  /(?:(?!(?<=[a-zA-Z\d])[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}]|~~)[\p{L}\p{N}\p{M}\-._~:/?#[\]@!$&'()+,;=%{}])*/uy;
+  /(?:(?!(?<=[a-zA-Z\d])[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}]|~~)[\p{L}\p{N}\p{M}\-._~:/?#[\]@!$&'()+,;=%{}]|[*|^](?=[a-zA-Z\d]))*/uy;
 
 function withoutTrailingPunctuation(url: string): string {
   const unopened = (open: string, close: string): number => url.split(close).length - url.split(open).length;

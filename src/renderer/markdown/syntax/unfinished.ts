@@ -1,7 +1,7 @@
 // What is held back or closed at the end of a text that is still being written, so that no raw mark flashes.
 
 /** A last line that is so far only the marks that begin a list item, heading, quote, rule, fence or emphasis. */
-const BARE_MARKS = /^[ \t>]{0,80}(?:\d{1,9}[.)]|[-+*_=#`~]{0,9}) ?(?:\[[ x]?\]?)?[ \t*_`~]{0,9}$/;
+const BARE_MARKS = /^[ \t>]{0,80}(?:\d{1,9}[.)]?|[-+*_=#`~]{0,9}) ?(?:\[[ x]?\]?)?[ \t*_`~]{0,9}$/;
 /** Rows that will be a table once their delimiter row is whole. */
 const TABLE_START = /(?<=^|\n)[ >]{0,80}\|[^\n]*(?:\n[-|: >]*)?$/;
 /** How far from the end anything is held back. */
