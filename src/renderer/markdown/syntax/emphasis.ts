@@ -10,6 +10,8 @@ const UNSPACED =
 const WORD = /[\p{L}\p{N}\p{M}]/u;
 const ENDS_OPERAND = /[\p{L}\p{N}\p{M})\]}]/u;
 const STARTS_OPERAND = /[\p{L}\p{N}([{$]/u;
+/** A mark right after one of these is part of a pattern or an expression. */
+const CODE_PUNCTUATION = /[\\.^=$%+?@#&<]/;
 
 /** A run of `*`, `_` or `~` in a source. */
 interface Mark {
@@ -40,44 +42,74 @@ const isUnspaced = ({ character, before, after }: Mark): boolean =>
 const NAME = String.raw`(?:[a-z\d]+(?:_[a-z\d]+|[A-Z][a-z]+)*|[A-Z\d]+(?:_[A-Z\d]+)*)`;
 const [BEFORE_DUNDER_END, AFTER_DUNDER_START] = [new RegExp(`__${NAME}$`), new RegExp(`^${NAME}__`)];
 
+/** How far to look on either side of a mark. */
+const CONTEXT_LENGTH = 40;
+
+function textAround({ start, end }: Mark, source: string): Record<'left' | 'right', string> {
+  return {
+    left: source.slice(Math.max(0, start - CONTEXT_LENGTH), start),
+    right: source.slice(end, end + CONTEXT_LENGTH),
+  };
+}
+
+function isLiteralUnderscore(mark: Mark, source: string): boolean {
+  const { left, right } = textAround(mark, source);
+  // `__init__`
+  if (mark.end - mark.start === 2) return BEFORE_DUNDER_END.test(left) || AFTER_DUNDER_START.test(right);
+  // `src/_private_`
+  if (/[/\\]_\w+$/.test(left)) return true;
+  // `_app.js`, `x_{i}`, `_/index` and `x_\alpha`
+  if (/^(?:[a-z]*\.[a-z]|[{/]|\\\S)/.test(right)) return true;
+  // `mul_(2)`
+  return mark.after === '(' && WORD.test(mark.before);
+}
+
 /** Marks that plainly belong to a name, a glob, a sum or a Python signature. */
 function isLiteral(mark: Mark, source: string): boolean {
-  const { character, start, end, before, after } = mark;
-  const [left, right] = [source.slice(Math.max(0, start - 40), start), source.slice(end, end + 40)];
-  if (character === '_') {
-    if (end - start === 2) return BEFORE_DUNDER_END.test(left) || AFTER_DUNDER_START.test(right);
-    if (/[/\\]_\w+$/.test(left)) return true;
-    return /^(?:[a-z]*\.[a-z]|[{/]|\\\S)/.test(right) || (after === '(' && WORD.test(before));
+  if (mark.character === '_') return isLiteralUnderscore(mark, source);
+  const { before, after } = mark;
+  const { left, right } = textAround(mark, source);
+  const isParameter = /^(?:kw)?args\b(?!\*)/.test(right);
+  const isPathSegment = before === '/' && after === '/';
+  if (isParameter || isPathSegment) return true;
+  if (!isSingle(mark)) {
+    // `x**2` and `(a)**(b)`
+    const isPower = /[\p{L}\d)]\d|\)\(/u.test(before + after) && !isUnspaced(mark);
+    const startsGlob = /^\/\*(?!\*)/.test(right) && !WORD.test(before);
+    return isPower || startsGlob;
   }
-  if (/^(?:kw)?args\b(?!\*)/.test(right) || (before === '/' && after === '/')) return true;
-  const isPower = /[\p{L}\d)]\d|\)\(/u.test(before + after) && !isUnspaced(mark);
-  if (!isSingle(mark)) return isPower || (/^\/\*(?!\*)/.test(right) && !WORD.test(before));
-  return /^(?:\.[a-z{]|_[a-z]+\.)/.test(right) || /\*\.\w+\.$|= ?[\p{L}\d*+/()-]+$/u.test(left);
+  // `*.js`, `*_test.go` and `*.spec.*`
+  const isInGlob = /^(?:\.[a-z{]|_[a-z]+\.)/.test(right) || /\*\.\w+\.$/.test(left);
+  const isInAssignment = /= ?[\p{L}\d*+/()-]+$/u.test(left);
+  return isInGlob || isInAssignment;
 }
 
 function canOpen(mark: Mark, source: string): boolean {
-  const { character, before, after, start, end } = mark;
-  if (/[\s)\]},;，。、；）」]/.test(after) || (before === after && /["']/.test(before))) return false;
-  if (before === '/' && !source.endsWith('*/', start)) return false;
+  const { character, before, after, start } = mark;
+  const isAtEndOfWord = /[\s)\]},;，。、；）」]/.test(after);
+  const isQuoted = before === after && /["']/.test(before);
+  // A slash may also part two emphasised words.
+  const isInPath = before === '/' && !source.endsWith('*/', start);
+  if (isAtEndOfWord || isQuoted || isInPath) return false;
   if (isUnspaced(mark)) return !isSingle(mark) || !/[\d=]/.test(before + after);
   if (character === '_' || isSingle(mark))
-    return !ENDS_OPERAND.test(before) && !/[\\.^=$%+?@#&<]/.test(before);
+    return !ENDS_OPERAND.test(before) && !CODE_PUNCTUATION.test(before);
   // As in "un**believ**able", unlike in "a**b**c".
-  if (WORD.test(before)) return /^\p{L}{2,}[*~]{2}(?![*~\d])/u.test(source.slice(end, end + 40));
+  if (WORD.test(before)) return /^\p{L}{2,}[*~]{2}(?![*~\d])/u.test(textAround(mark, source).right);
   return !/[)\]}\\^$]/.test(before);
 }
 
 function canClose(mark: Mark): boolean {
   const { character, before, after } = mark;
-  if (/[\s([{]/.test(before) || /[,，、]\//.test(before + after)) return false;
+  const isAtStartOfWord = /[\s([{]/.test(before);
+  const startsListedGlob = /[,，、]\//.test(before + after);
+  if (isAtStartOfWord || startsListedGlob) return false;
   if (character === '_') return !WORD.test(after);
   if (!isSingle(mark)) return true;
   if (isUnspaced(mark)) return !/\d/.test(after);
-  return (
-    !/[/\\^=-]/.test(before) &&
-    !(ENDS_OPERAND.test(before) && STARTS_OPERAND.test(after)) &&
-    !/\w/.test(after)
-  );
+  const endsPattern = /[/\\^=-]/.test(before);
+  const isProduct = ENDS_OPERAND.test(before) && STARTS_OPERAND.test(after);
+  return !endsPattern && !isProduct && !/\w/.test(after);
 }
 
 function isEmphasis(opener: Mark, closer: Mark, source: string): boolean {

@@ -7,14 +7,17 @@ const MAX_FORMULA_LENGTH = 4000;
 const CLOSERS: Readonly<Record<string, string>> = { $$: '$$', '\\[': '\\]', '\\(': '\\)' };
 
 const TEX_COMMAND = /\\[a-zA-Z]{2}|[\^_]\{/;
+/** Signs of other languages, such as `.*`, `[a-z]+`, `\d`, `cat\|dog`, `-name` and `$HOME`. */
 const REGEX_OR_SHELL =
   /\.[*+?]|\][*+]|\[\^|\\[dws](?![a-zA-Z])|[a-z]{2}\\\|[a-z]|(?:^|\s)-[a-z]{2}|\$|`|^[?;,/]/;
+/** `a + b` or `f(x)` */
 const OPERATOR = /[\w)}|] ?[=^<>+*] ?[\w({|-]|\w\(.*\)/;
 
 function isFormula(opener: string, tex: string): boolean {
   if (!/[^\s$]/.test(tex)) return false;
   const isPadded = /^\s/.test(tex);
   const isLopsided = isPadded !== /\s$/.test(tex) && !/^\s*\\[a-z]/.test(tex);
+  // In a shell, `$$` is the process id.
   if (opener === '$$' && (isLopsided || /^(?:[;,.)"'/]|\s+[<>|&] )/.test(tex))) return false;
   if (TEX_COMMAND.test(tex)) return true;
   if (REGEX_OR_SHELL.test(tex)) return false;
