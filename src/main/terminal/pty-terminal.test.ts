@@ -8,17 +8,18 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, expect, test, vi } from 'vitest';
 import { ownedBy, ProcessFamily } from './process-family.ts';
 import { listProcesses } from './process-table.ts';
-import { MAX_BUFFERED_BYTES, PtyTerminal } from './pty-terminal.ts';
+import { MAX_BUFFERED_BYTES, PtyTerminal, WRITE_CHARACTERS } from './pty-terminal.ts';
 import { MAX_STDERR_BYTES } from './stderr-file.ts';
 import { endLeftoverRuns } from './leftovers.ts';
 
 const runs = mkdtempSync(join(tmpdir(), 'parley-runs-'));
 afterAll(() => rmSync(runs, { recursive: true }));
 
-async function start(script) {
+async function start(script, taps = []) {
   const terminal = new PtyTerminal(
     { executable: '/bin/sh', args: ['-c', script], cwd: '/', env: { PATH: '/usr/bin:/bin' } },
     runs,
+    taps,
   );
   await terminal.start();
   return terminal;
@@ -33,6 +34,18 @@ test('carries a megabyte of any characters both ways, unchanged', async () => {
   const terminal = await start(`head -c ${Buffer.byteLength(text)}`);
   terminal.write(text);
   expect((await readAll(terminal)).equals(Buffer.from(text))).toBe(true);
+});
+
+test('writes a long text in pieces, between whole characters and ahead of what comes after it', async () => {
+  const texts = [`x${'🙂'.repeat(WRITE_CHARACTERS)}`, 'second', 'third'];
+  const whole = texts.join('');
+  const pieces = [];
+  const tap = { stdout() {}, stdin: (text) => pieces.push(text), close() {} };
+  const terminal = await start(`head -c ${Buffer.byteLength(whole)}`, [tap]);
+  for (const text of texts) terminal.write(text);
+  expect(pieces.map(({ length }) => length)).toEqual([WRITE_CHARACTERS + 1]);
+  expect((await readAll(terminal)).equals(Buffer.from(whole))).toBe(true);
+  expect(pieces.join('') === whole).toBe(true);
 });
 
 test('a program whose output is non-blocking goes on getting its input', async () => {

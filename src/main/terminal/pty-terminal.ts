@@ -23,6 +23,7 @@ export interface Launch {
 export interface Tap {
   stdout(bytes: Uint8Array): void;
   stderr?(bytes: Uint8Array): void;
+  /** A long write comes in several pieces. */
   stdin(text: string): void;
   close(): void;
 }
@@ -45,6 +46,8 @@ const INTERACTIVE_WRAPPER = String.raw`shift; printf '\006'; exec "$@"`;
 
 /** Unread output beyond this pauses the program. */
 export const MAX_BUFFERED_BYTES = 4 * 1024 * 1024;
+/** A prompt with images can be 60 MB. Main does other work between pieces of this length. */
+export const WRITE_CHARACTERS = 1024 * 1024;
 const TERMINATE_GRACE_MS = 2000;
 /** node-pty discards what is unread 200 ms after an exit, so a paused reader must notice one sooner. */
 const PAUSED_EXIT_POLL_MS = 40;
@@ -63,6 +66,7 @@ export class PtyTerminal implements TerminalSession {
   readonly #stderrPath: string;
   readonly #ready = Promise.withResolvers<void>();
   readonly #exited = Promise.withResolvers<{ exitCode: number; signal?: number | undefined }>();
+  readonly #unwritten: string[] = [];
   #stderr: StderrFile | null = null;
   #stderrListener: ((bytes: Uint8Array) => void) | undefined;
   #pty: IPty | null = null;
@@ -112,9 +116,7 @@ export class PtyTerminal implements TerminalSession {
   }
 
   write(text: string): void {
-    if (this.#hasExited) return;
-    for (const tap of this.#taps) tap.stdin(text);
-    this.#pty?.write(text);
+    if (this.#unwritten.push(text) === 1) this.#writeNext();
   }
 
   onStderr(listener: (bytes: Uint8Array) => void): void {
@@ -146,6 +148,18 @@ export class PtyTerminal implements TerminalSession {
 
   async hasDetachedProcesses(): Promise<boolean> {
     return this.#pty !== null && this.#family.hasDetachedMembers(this.#pty.pid);
+  }
+
+  #writeNext(): void {
+    if (this.#hasExited) this.#unwritten.length = 0;
+    const text = this.#unwritten.shift();
+    if (text === undefined) return;
+    const wouldSplitPair = (text.codePointAt(WRITE_CHARACTERS - 1) ?? 0) > 0xffff;
+    const piece = text.slice(0, WRITE_CHARACTERS + Number(wouldSplitPair));
+    if (piece.length < text.length) this.#unwritten.unshift(text.slice(piece.length));
+    if (this.#unwritten.length > 0) setImmediate(() => this.#writeNext());
+    for (const tap of this.#taps) tap.stdin(piece);
+    this.#pty?.write(piece);
   }
 
   #received(data: Buffer): void {
