@@ -157,3 +157,15 @@ test('Search takes words as people type them, and Find marks the same ones', asy
   await choose('"tarte tatin"', ['tarte tatin']);
   await expect.poll(() => allMarked('current-match')).toEqual([expect.stringMatching(/^tarte\s+tatin$/)]);
 });
+
+test('Find leaves the end of the chat for a match in a closed card just above the view', async ({
+  parley,
+  model,
+}) => {
+  model.reply([run('seq 1000 1200')], [say('Counted.')], [say(`${'Filler\n\n'.repeat(14)}End.`)]);
+  await parley.open();
+  await parley.converse('First', 'Counted.');
+  await parley.converse('Second', 'End.');
+  await find(parley, '1150');
+  await expect(parley.transcript.getByText('1150')).toBeInViewport();
+});

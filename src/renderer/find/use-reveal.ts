@@ -24,11 +24,12 @@ export function useReveal(
     const found = locate(chat.store.getState(), rows, destination, pattern);
     if (!found) return chat.loadTurn(destination.turnID);
     chat.dispatch({ type: 'scrollReachedBottom', isAtBottom: false });
+    keeper.current?.expectReveal();
     chat.view.setState(({ expanded }) => ({
       expanded: { ...expanded, ...Object.fromEntries(found.cards.map((key) => [key, true])) },
     }));
     useFind.setState({ sought: found });
-  }, [chat, destination, pattern, rows]);
+  }, [chat, destination, pattern, rows, keeper]);
 
   useEffect(() => {
     const transcript = scroller.current;

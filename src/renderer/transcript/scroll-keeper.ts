@@ -26,6 +26,7 @@ export class ScrollKeeper {
   #isPointerDown = false;
   #hasToggledCard = false;
   #isRestoring = false;
+  #isRevealing = false;
 
   constructor(chat: OpenChat, element: HTMLElement, list: VirtualizerHandle, rows: () => List<Row>) {
     this.#chat = chat;
@@ -67,6 +68,11 @@ export class ScrollKeeper {
     else if (this.#hasToggledCard && this.#distanceToEnd <= END_SLACK) this.#reachedEnd();
     this.#hasToggledCard = false;
     if (!this.#isRestoring) this.#loadNearEdges();
+  }
+
+  /** The list scrolls as rows above the view grow. Until the user next scrolls, that does not count as reaching the end. */
+  expectReveal(): void {
+    this.#isRevealing = true;
   }
 
   /** Brings a match to the middle of every box that hides it, or an element to the top of the view. */
@@ -139,7 +145,7 @@ export class ScrollKeeper {
   }
 
   #resumeFollowing(): void {
-    this.#isRestoring = false;
+    this.#isRestoring = this.#isRevealing = false;
     this.#chat.position = null;
     this.#chat.savePosition();
     this.#pin();
@@ -173,7 +179,7 @@ export class ScrollKeeper {
     // A scrollbar drag, or a jump that no gesture announced, as when focus moves up the transcript.
     if (moved < 0 && distance > (this.#isPointerDown ? END_SLACK : this.#element.clientHeight / 4))
       this.#follow(false);
-    else if (moved > 0 && distance <= END_SLACK) this.#reachedEnd();
+    else if (moved > 0 && distance <= END_SLACK && !this.#isRevealing) this.#reachedEnd();
     if (this.#isFollowing) return;
     this.#notePosition(top);
     this.#loadNearEdges();
@@ -191,14 +197,14 @@ export class ScrollKeeper {
   }
 
   #gesture(isUpward: boolean): void {
-    this.#isRestoring = false;
+    this.#isRestoring = this.#isRevealing = false;
     if (isUpward && this.#element.scrollTop > 0) this.#follow(false);
     else if (!isUpward && this.#distanceToEnd <= END_SLACK) this.#reachedEnd();
   }
 
   #pointerDown(): void {
     this.#isPointerDown = true;
-    this.#isRestoring = false;
+    this.#isRestoring = this.#isRevealing = false;
   }
 
   /** A card that opens must not carry its own heading out from under the pointer. */
@@ -213,6 +219,7 @@ export class ScrollKeeper {
     const target = event.target as Element;
     const direction = { PageUp: -1, PageDown: 1 }[event.key];
     if (this.#element.contains(target)) {
+      this.#isRevealing = false;
       const edge = event.metaKey ? { ArrowUp: 'Home', ArrowDown: 'End' }[event.key] : event.key;
       if (target === this.#element && (edge === 'Home' || edge === 'End')) {
         event.preventDefault();
