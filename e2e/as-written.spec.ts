@@ -103,3 +103,28 @@ test('a reply that the limit on tokens cuts is one text: live, reloaded, exporte
   await parley.launch(join(projects, saved));
   await expectOneText();
 });
+
+test('workers that fail to load leave plain text, and are tried again for what comes later', async ({
+  parley,
+  model,
+}) => {
+  const reply = (name) => [say(`\`\`\`ts\nconst ${name} = 1;\n\`\`\`\n\n$$${name}^2$$`)];
+  model.reply(reply('x'), reply('y'));
+  await parley.open();
+  const restoreWorkers = await parley.page.evaluateHandle(() => {
+    const Working = Worker;
+    window.Worker = class extends Working {
+      constructor() {
+        super('missing.js', { type: 'module' });
+      }
+    };
+    return () => (window.Worker = Working);
+  });
+  await parley.converse('First', 'const x = 1;');
+  await expect(parley.transcript.getByTitle('This formula cannot be typeset.')).toHaveText('$$x^2$$');
+
+  await restoreWorkers.evaluate((restore) => void restore());
+  await parley.send('Second');
+  await expect(parley.transcript.locator('math')).toHaveText(/2/);
+  await expect(parley.transcript.getByText('const y = 1;').locator('[class*=keyword]').first()).toBeVisible();
+});

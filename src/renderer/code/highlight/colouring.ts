@@ -1,4 +1,4 @@
-import { type Remote, wrap } from 'comlink';
+import { LazyWorker } from '../../workers/lazy-worker.ts';
 import type { Highlighter, Runs } from './syntax.ts';
 
 /** Small enough that one long file does not hold up the code that is streaming. */
@@ -6,11 +6,11 @@ const LINES_A_REQUEST = 200;
 /** While code streams, colours ride along with the next paint. They get one of their own only if none comes. */
 const STREAMING_PAINT_DELAY_MS = 60;
 
-let worker: Remote<Highlighter> | undefined;
-const highlighter = (): Remote<Highlighter> =>
-  (worker ??= wrap(new Worker(new URL('worker.ts', import.meta.url), { type: 'module' })));
+const worker = new LazyWorker<Highlighter>(
+  () => new Worker(new URL('worker.ts', import.meta.url), { type: 'module' }),
+);
 
-const unused = new FinalizationRegistry<number>((id) => void worker?.forget(id));
+const unused = new FinalizationRegistry<number>((id) => void worker.service?.forget(id));
 let count = 0;
 
 /** The lines of one piece of code. While it is open only its last line changes, and more may be added. */
@@ -65,8 +65,8 @@ export class Colouring {
     if (to === from && (partial === null || partial === this.#lastPartial)) return;
 
     this.#state = 'asking';
-    const runs = await highlighter()
-      .highlight(this.#id, language, lines.slice(from, to), partial)
+    const runs = await worker
+      .call((highlighter) => highlighter.highlight(this.#id, language, lines.slice(from, to), partial))
       .catch(() => []);
     this.#state = runs.length === 0 ? 'plain' : 'idle';
     this.#finishedLines = to;
