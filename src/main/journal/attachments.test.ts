@@ -16,6 +16,8 @@ import { HistoryRig } from '../../../e2e/support/history-rig.ts';
 import { RELEASE_AFTER_MS } from '../chats/chats.ts';
 import { Database } from './database.ts';
 
+vi.mock('node:fs', { spy: true });
+
 let rig;
 beforeEach(async () => (rig = await new HistoryRig().start()));
 afterEach(async () => {
@@ -198,4 +200,17 @@ test('a hand-off takes each attachment once, less those that were refused or wou
     ...turn('three', [kept]),
   );
   expect(rig.service.briefAttachments(id)).toMatchObject([PASTE, { name: 'kept.png', isOptional: true }]);
+});
+
+test('a full disk is named as the reason that an attachment was not stored', async () => {
+  const id = await newChat();
+  vi.mocked(writeFileSync).mockImplementationOnce(() => {
+    throw Object.assign(new Error('ENOSPC: no space left on device, write'), { code: 'ENOSPC' });
+  });
+  await record(id, queued([PASTE]));
+  expect(rig.chats.storageError?.message).toBe('The disk is full.');
+
+  expect(await rig.chats.saveAll()).toBe(true);
+  const [{ input }] = (await rig.chats.get(id)).log.head.queue;
+  expect(rig.store.withContents(input)).toMatchObject([PASTE]);
 });

@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:f
 import { dirname, join } from 'node:path';
 import { type AgentInput, AttachmentID } from '@parley/agent-chat';
 import type { Database } from './database.ts';
+import { explain } from './errors.ts';
 import type { AttachmentUse } from './references.ts';
 
 const pathOf = (database: Database, id: string): string =>
@@ -16,8 +17,12 @@ export function keepAttachments(database: Database, chat: number, uses: readonly
     const path = pathOf(database, id);
     // A file of another size was cut short.
     if (!content || statSync(path, { throwIfNoEntry: false })?.size === content.length) continue;
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, content);
+    } catch (error) {
+      throw explain(error, path);
+    }
   }
 }
 

@@ -20,6 +20,10 @@ const primaryCode = (error: unknown): number =>
 export const isDamage = (error: unknown): boolean =>
   [SQLITE_CORRUPT, SQLITE_NOTADB].includes(primaryCode(error));
 
+const isDiskFull = (error: unknown): boolean =>
+  primaryCode(error) === SQLITE_FULL ||
+  (error instanceof Error && 'code' in error && error.code === 'ENOSPC');
+
 export const damaged = (path: string, how: string): Error =>
   new StorageError(
     `Parley’s history at ${path} is damaged (${how}), so nothing more is written to it. Restore the file from a backup, or move it away to start afresh.`,
@@ -27,11 +31,11 @@ export const damaged = (path: string, how: string): Error =>
 
 /** Says what went wrong in the user's terms. */
 export function explain(error: unknown, path: string): unknown {
+  if (isDiskFull(error)) return new StorageError('The disk is full.');
   if (!(error instanceof Error) || primaryCode(error) === 0) return error;
   if (isDamage(error)) return damaged(path, error.message);
   if ([SQLITE_TOOBIG, SQLITE_CONSTRAINT].includes(primaryCode(error)))
     return new Error(`Parley’s history refused a record (${error.message}).`);
-  if (primaryCode(error) === SQLITE_FULL) return new StorageError('The disk is full.');
   return new StorageError(
     `Parley’s history at ${path} cannot be used: ${error.message}. The disk may be full.`,
   );
