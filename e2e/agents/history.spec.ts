@@ -48,6 +48,37 @@ for (const agent of OTHER_AGENTS)
     await expect(parley.transcript.getByText('Noted.')).toHaveCount(1);
   });
 
+const ONE_MORE_PROMPT = {
+  codex: (prompt) => ['exec', '--skip-git-repo-check', 'resume', '--last', prompt],
+  gemini: (prompt) => ['--skip-trust', '--resume=latest', '--prompt', prompt],
+  opencode: (prompt) => ['run', '--continue', prompt],
+};
+
+for (const agent of OTHER_AGENTS)
+  test(`a chat that goes on in ${agent.name}’s own CLI shows every turn once`, async ({
+    parley,
+    model,
+    scratch,
+  }) => {
+    installAlone(agent, scratch);
+    model.script = ({ prompt }) => [say(`Answer to ${prompt.trim()}.`)];
+    await parley.open();
+    await parley.converse('first', 'Answer to first.');
+    await parley.end();
+    await runBare(agent, scratch, ...ONE_MORE_PROMPT[agent.kind]('second'));
+
+    await parley.restart();
+    await expect(parley.transcript).toContainText('Answer to second.');
+    await parley.converse('third', 'Answer to third.');
+    expect(model.requests.at(-1).includes('Answer to second.')).toBe(true);
+    await parley.restart();
+    await parley.converse('fourth', 'Answer to fourth.');
+    await expect(parley.words).toHaveText(
+      ['first', 'second', 'third', 'fourth'].flatMap((prompt) => [prompt, `Answer to ${prompt}.`]),
+    );
+    await expect(parley.chats.getByRole('button', { name: 'first' })).toHaveCount(1);
+  });
+
 test('an archived Codex thread, which Codex will not fork, goes on from a brief', async ({
   parley,
   model,

@@ -1,13 +1,13 @@
-import { dirname, join } from 'node:path';
 import type { AgentStreamEvent, ChatHead, ToolOutput, TurnID } from '@parley/agent-chat';
 import { appendMerged } from '@parley/agent-chat';
 import { agentOfKind } from '@parley/agent-chat/agents';
 import type { ImportedEvents } from '../chats/chat-log.ts';
-import { readOutputFile, realPathOf } from '../files/full-output.ts';
+import { readOutputFile } from '../files/full-output.ts';
 import { toRows, type Rows } from '../journal/batch.ts';
 import { pack } from '../journal/packs.ts';
 import type { ChatReader } from '../journal/reader.ts';
 import type { TranscriptFile } from './recognize.ts';
+import { sideFile } from './side-files.ts';
 
 /** All else in a file could only mislead the head: with a request that nobody is making, or a prompt to send. */
 const FOR_THE_HEAD = new Set<AgentStreamEvent['type']>([
@@ -103,10 +103,8 @@ export class EventSink {
     const { path, agentKind, format } = this.#file;
     const beside =
       format === 'session' && agentOfKind(agentKind).savedTranscripts?.outputPath?.(path, overflow.path);
-    const folder = beside && realPathOf(dirname(path));
-    const file = beside && folder && join(folder, beside);
-    // A link could lead to any file.
-    const text = file && realPathOf(file) === file ? readOutputFile(file) : null;
+    const file = beside && sideFile(path, beside);
+    const text = file ? readOutputFile(file) : null;
     if (text === null) return rest;
     this.keepOutput(id, text);
     return { ...rest, overflow: { type: 'stored' } };

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { readdirSync, type Stats, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readdirSync, statSync } from 'node:fs';
 import {
   agentOfKind,
   type TranscriptHost,
@@ -20,6 +19,7 @@ import { jsonLines, START, type Cursor } from './lines.ts';
 import { MissedWords } from './missed-words.ts';
 import { READERS } from './readers.ts';
 import type { TranscriptFile } from './recognize.ts';
+import { sideFile } from './side-files.ts';
 
 /** So much of a file is stored in one write, behind which a live chat's may have to wait. */
 const SLICE_BYTES = 1024 * 1024;
@@ -204,6 +204,14 @@ export class FileImport {
     return this.#rows.get(id) ?? (this.#request.chatID ? this.#chat.turnOfRow(id) : undefined);
   }
 
+  #lastTurnAt(): number {
+    const turn = this.#chat.turns().at(-1);
+    let at = 0;
+    for (const event of turn ? this.#chat.events(turn) : [])
+      if (event.type === 'userMessage' || event.type === 'sessionEnd') at = Math.max(at, event.at);
+    return at;
+  }
+
   #openReader(state: unknown): TranscriptReader {
     const { format, agentKind, sessionID } = this.#request;
     const saved = format === 'export' ? undefined : READERS.get(agentKind);
@@ -225,8 +233,11 @@ export class FileImport {
 
   #hostFor(chat: Pick<TranscriptHost, 'emit' | 'hasTurn' | 'turnOfRow' | 'noteRow'>): TranscriptHost {
     const { path, isOwn } = this.#request;
-    const beside = (name: string): string => join(dirname(path), name);
-    const infoOf = (name: string): Stats | undefined => statSync(beside(name), { throwIfNoEntry: false });
+    function contentOf(name: string): Content | undefined {
+      const file = sideFile(path, name);
+      return file && statSync(file).isFile() ? plainFile(file) : undefined;
+    }
+    let lastTurnAt: number | undefined;
     return {
       path,
       isOwn,
@@ -235,13 +246,17 @@ export class FileImport {
       hasTurn: (id) => chat.hasTurn(id),
       turnOfRow: (id) => chat.turnOfRow(id),
       noteRow: (id, turnID) => chat.noteRow(id, turnID),
-      list: (folder) => (infoOf(folder)?.isDirectory() ? readdirSync(beside(folder)) : []),
-      readNote: (name) =>
-        infoOf(name)?.isFile() ? plainFile(beside(name)).read(0, MAX_NOTE_BYTES).toString() : undefined,
+      lastTurnAt: () => (lastTurnAt ??= this.#lastTurnAt()),
+      list(name) {
+        const folder = sideFile(path, name);
+        return folder && statSync(folder).isDirectory() ? readdirSync(folder) : [];
+      },
+      readNote: (name) => contentOf(name)?.read(0, MAX_NOTE_BYTES).toString(),
       read(name, from, take) {
         let offset = from;
-        if (!infoOf(name)?.isFile()) return offset;
-        for (const { json, isCut, next } of jsonLines(plainFile(beside(name)), { offset, line: 0 })) {
+        const content = contentOf(name);
+        if (!content) return offset;
+        for (const { json, isCut, next } of jsonLines(content, { offset, line: 0 })) {
           if (!isCut) take(json);
           ({ offset } = next);
         }

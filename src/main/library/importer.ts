@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute } from 'node:path';
-import type { SessionID } from '@parley/agent-chat';
+import type { ChatHead, SessionID } from '@parley/agent-chat';
 import { agentOfKind } from '@parley/agent-chat/agents';
 import type { Chat } from '../chats/chat.ts';
 import type { Chats } from '../chats/chats.ts';
@@ -30,6 +30,18 @@ export interface ImportOptions {
   readonly isBeforeStart?: boolean;
 }
 
+/**
+ * Whether to look in a session that Parley has run for turns made elsewhere. Where the file does not share the chat's ids,
+ * only the session that the chat is in now will do. After Open as Terminal, the agent itself tells of them.
+ */
+function canAddTo(
+  { sessionInit, configuration }: ChatHead,
+  { agentKind, sessionID }: TranscriptFile,
+): boolean {
+  if (agentOfKind(agentKind).savedTranscripts?.ownSessions) return true;
+  return sessionInit?.agentSessionID === sessionID && !sessionInit.forkFrom && !configuration.isBehind;
+}
+
 /** Decides which chat a transcript belongs in, and stores it there. Call it for one slice at a time. */
 export class Importer {
   readonly sessions: Map<string, Source>;
@@ -52,15 +64,17 @@ export class Importer {
     if (source && !chat && !isWanted) return { type: 'skipped' };
     const hasAgent = (): boolean => Boolean(chat && !chat.agent.isAbsent && !isBeforeStart);
     if (chat && source.isOwn && hasAgent() && isLive(chat.log.head)) return { type: 'inUse' };
-    // The chat has all that its own agent did.
-    if (chat && source.isOwn && !agentOfKind(file.agentKind).savedTranscripts?.ownSessions)
-      return { type: hasAgent() ? 'inUse' : 'skipped' };
-
     const isOwn = Boolean(chat && source.isOwn);
+    if (chat && isOwn && !canAddTo(chat.log.head, file)) return { type: hasAgent() ? 'inUse' : 'skipped' };
+
+    // The reader learns from the journal which turns the chat has.
+    const lastTurnID = chat?.log.head.lastTurnID;
+    if (isOwn) await chat?.log.flush();
     const slice = await this.#use((service) =>
       service.read({ ...file, chatID: chat?.log.summary.id ?? null, isOwn, isOver }),
     );
     if (!chat) return this.#begin(file, slice, isWanted);
+    if (isOwn && chat.log.head.lastTurnID !== lastTurnID) return { type: 'inUse' };
     if (slice.isRepair) return this.#store(chat, slice, isOwn);
 
     const { sessionInit } = chat.log.head;

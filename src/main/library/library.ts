@@ -61,7 +61,7 @@ export class Library extends EventEmitter<{
   /** Newest first. */
   #waiting: Waiting[] = [];
   readonly #unfinished = new Map<string, Waiting>();
-  /** Of the files whose names do not tell. Empty for one that is not listed. */
+  /** Of the files whose names do not tell. */
   readonly #sessionIDs = new Map<string, string>();
   readonly #databases = new Map<string, { stamp: string; sessions: StoredSession[] }>();
   readonly #touched = new Map<string | null, AgentDefinition>();
@@ -157,9 +157,7 @@ export class Library extends EventEmitter<{
     const own = new Set(others);
     const kind = this.#dependencies.chats.summary(chatID)?.agentKind;
     const agents = AGENTS.filter(({ profile }) => profile.kind === kind);
-    const readsOwn = agents[0]?.savedTranscripts?.ownSessions !== undefined;
-    for (const [id, source] of sessions)
-      if (source.chatID === chatID && (readsOwn || !source.isOwn)) own.add(id);
+    for (const [id, source] of sessions) if (source.chatID === chatID) own.add(id);
     if (own.size === 0) return false;
     const isOwn = ({ sessionID }: Waiting): boolean => own.has(sessionID ?? '');
     return this.#work.run(async () => {
@@ -358,11 +356,13 @@ export class Library extends EventEmitter<{
     void this.#drain();
   }
 
+  /** Empty for a file that is not to become a chat. */
   async #sessionIn(path: string): Promise<string> {
     const file = await this.#dependencies.use((service) => service.recognize(path));
-    const sessionID = file && !file.isUnlisted ? file.sessionID : '';
-    if (file) this.#sessionIDs.set(path, sessionID);
-    return sessionID;
+    const { sessions } = (await this.#open()).importer;
+    if (!file || (file.isUnlisted && !sessions.has(file.sessionID))) return '';
+    this.#sessionIDs.set(path, file.sessionID);
+    return file.sessionID;
   }
 
   /** Never rejects. A file that fails is reported, and tried again when it is next listed. */

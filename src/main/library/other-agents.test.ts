@@ -1,11 +1,13 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { zstdCompressSync } from 'node:zlib';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { historyPath } from '../../../e2e/recorder/conversation.ts';
 import { HistoryRig } from '../../../e2e/support/history-rig.ts';
+import { SavedTranscript } from '../../../e2e/support/saved-transcript.ts';
 import { agentOfKind } from '@parley/agent-chat/agents';
+import { sample } from '@parley/agent-chat/testing';
 
 let rig;
 beforeEach(async () => (rig = await new HistoryRig().start()));
@@ -25,6 +27,17 @@ const recorded = (kind) => readFileSync(historyPath(kind), 'utf8');
 const prompts = (id) => rig.lines(id).flatMap((line) => /^user: (.*)/.exec(line)?.[1] ?? []);
 const calls = () =>
   [...rig.content().toolCalls].map(({ detail, status }) => [detail, status.output ?? status.reason]);
+
+/** Records a turn, which ends at that time, as Parley's own agent would. */
+async function runInParley(id, agentSessionID, at) {
+  const { log } = await rig.chats.get(id);
+  await rig.library.claim(agentSessionID, id);
+  const stamp = { at, turnID: `own ${at}` };
+  log.record({ ...sample('turnStarted'), ...stamp, parentID: log.head.lastTurnID });
+  log.record({ ...sample('sessionInit'), ...stamp, info: { ...sample('sessionInit').info, agentSessionID } });
+  log.record({ ...sample('userMessage'), ...stamp, id: `own ${at}` });
+  log.record({ ...sample('sessionEnd'), ...stamp });
+}
 
 const ID = '00000000-0000-7000-8000-000000000001';
 const OTHER_ID = '00000000-0000-7000-8000-000000000002';
@@ -211,13 +224,74 @@ describe('Codex', () => {
     expect(await rig.scan()).toEqual([]);
   });
 
-  test('adds nothing to a chat that Parley ran', async () => {
+  test.each([
+    ['began', {}],
+    ['forked', { originator: 'parley', forked_from_id: OTHER_ID }],
+  ])('adds to a thread that Parley %s only the turns that were made elsewhere', async (_, more) => {
     const id = await rig.chats.add({ folder: '/project', agentKind: 'codex', title: 'Chat', updatedAt: 0 });
-    await rig.library.claim(ID, id);
-    const path = write(rollout(), jsonl(header(), ...turn('Go')));
-    expect(await rig.scan()).toHaveLength(1);
+    const path = write(rollout(), jsonl(header(more)));
+    await rig.scan();
+    for (const text of ['One', 'Two']) {
+      const own = turn('Hello');
+      appendFileSync(path, jsonl(...own));
+      await runInParley(id, ID, Date.parse(own.at(-1).timestamp));
+      await rig.scan();
+      appendFileSync(path, jsonl(...turn(text)));
+      await rig.scan();
+    }
     expect(await rig.library.openFile(path)).toBe(id);
-    expect(rig.lines(id)).toEqual([]);
+    expect(prompts()).toEqual(['Hello', 'One', 'Hello', 'Two']);
+    expect(rig.lines().filter((each) => each === 'assistant: Yes.')).toHaveLength(2);
+    expect((await rig.chats.get(id)).log.head.sessionInit).not.toHaveProperty('forkFrom');
+  });
+
+  test.each([
+    ['older', {}, { type: 'user_message', message: 'See', local_images: ['/my shots/a.png'] }],
+    [
+      'newer',
+      { history_mode: 'paginated' },
+      {
+        type: 'item_completed',
+        item: {
+          type: 'UserMessage',
+          id: 'a',
+          content: [{ text: 'See' }, { type: 'local_image', path: '/my shots/a.png' }],
+        },
+      },
+    ],
+  ])('names an image that was attached by its path in an %s rollout', async (_, more, event) => {
+    write(rollout(), jsonl(header(more), line('event_msg', event)));
+    expect(await rig.scan()).toMatchObject([{ title: 'See' }]);
+    expect(prompts()).toEqual(['Attached file: /my shots/a.png', 'See']);
+  });
+});
+
+describe('a link beside a transcript is not followed', () => {
+  test.each([
+    ['chat/subagents/agent-a.jsonl', 'private/subagents/agent-a.jsonl'],
+    ['chat/subagents', 'private/subagents'],
+    ['chat', 'private'],
+    ['agent-a.jsonl', 'private/subagents/agent-a.jsonl'],
+  ])('from %s to a subagent’s file', async (link, target) => {
+    write('private/subagents/agent-a.jsonl', new SavedTranscript('/').reply('Secret').take());
+    const saved = new SavedTranscript('/project')
+      .user('Go')
+      .call('Agent', { description: 'Look', prompt: 'Look' }, 'Seen', { agentId: 'a' });
+    const path = write('download/chat.jsonl', saved.take());
+    mkdirSync(dirname(join(dirname(path), link)), { recursive: true });
+    symlinkSync(join(rig.home, target), join(dirname(path), link));
+    expect(rig.lines(await rig.library.openFile(path)).join()).not.toContain('Secret');
+  });
+
+  test('to Gemini CLI’s note of its folder', async () => {
+    const rows = [
+      { sessionId: ID, projectHash: 'abc' },
+      { id: 'a', type: 'user', content: 'Go' },
+    ];
+    const path = write('download/chats/session.jsonl', jsonl(...rows));
+    symlinkSync(write('private', '/Secret'), join(rig.home, 'download/.project_root'));
+    await rig.library.openFile(path);
+    expect(rig.chats.summaries[0].folder).toBe(dirname(path));
   });
 });
 
@@ -311,6 +385,57 @@ describe('OpenCode', () => {
     add(...messages.slice(-2));
     await rig.scan();
     expect(prompts()).toEqual(['Greet me', 'Again']);
+  });
+
+  test('adds to a session that Parley ran only the turns that were made elsewhere, and hides none', async () => {
+    const id = await rig.chats.add({
+      folder: '/project',
+      agentKind: 'opencode',
+      title: 'Chat',
+      updatedAt: 0,
+    });
+    const [own, outside, ownToo, undone, , last] = messages.flatMap(({ info }, index) =>
+      info.role === 'user' ? index : [],
+    );
+    addSession(info.time.created);
+    for (const [from, to] of [
+      [own, outside],
+      [outside, ownToo],
+      [ownToo, undone],
+      [undone, undone + 2],
+    ]) {
+      add(...messages.slice(from, to));
+      if ([own, ownToo].includes(from)) await runInParley(id, info.id, messages[to - 1].info.time.completed);
+      await rig.scan();
+    }
+    database.prepare('DELETE FROM message WHERE time_created >= ?').run(messages[undone].info.time.created);
+    add(...messages.slice(last));
+    await rig.scan();
+    expect(prompts()).toEqual(['Hello', 'Run it', 'Hello', 'Edit it', 'Again']);
+  });
+
+  test('reads an export whose numbers are written as text', async () => {
+    const exported = async (replacer) => {
+      await rig.library.openFile(write('my export.json', JSON.stringify({ info, messages }, replacer, 2)));
+      return [rig.lines(), calls(), rig.chats.summaries[0].updatedAt];
+    };
+    const usual = await exported();
+    await rig.remove();
+    rig = await new HistoryRig().start();
+    expect(await exported((_, value) => (typeof value === 'number' ? String(value) : value))).toEqual(usual);
+  });
+
+  test('names a file that was attached by its path', async () => {
+    addSession(info.time.created);
+    const file = {
+      id: 'prt_z',
+      type: 'file',
+      url: 'file:///project/my%20notes.txt',
+      filename: 'my notes.txt',
+    };
+    add({ ...messages[0], parts: [...messages[0].parts, file] });
+    await rig.scan();
+    expect(prompts()).toEqual(['Attached file: my notes.txt', 'Greet me']);
   });
 
   test('lists a fork only once it has gone on', async () => {

@@ -49,6 +49,12 @@ describe('words in answer to a request', () => {
       ['user: or both'],
     ],
     [
+      'a question that is answered in other words',
+      [result()],
+      { toolUseResult: { answers: {}, response: 'neither' } },
+      ['user: neither'],
+    ],
+    [
       'nothing but the CLI’s remarks',
       [result(), text('Tool loaded.'), text('<system-reminder>No</system-reminder>')],
       {},
@@ -148,6 +154,25 @@ describe('a message typed during a turn', () => {
     await rig.library.catchUp(rig.chats.summaries[0].id, { isOver: true });
     expect(said()).toEqual(['user: Go', ...expected]);
   });
+});
+
+const PLAN = 'Implement the following plan:\n\n1. Test\n\nUser feedback on this plan: be brief';
+test.each([
+  ['voice-call', 'Push it', true],
+  ['unclassified', 'Push it', true],
+  ['auto-continuation', PLAN, true],
+  ['auto-continuation', 'Continue', false],
+  ['peer', 'Push it', false],
+  ['human', NOTICE, true],
+  ['human', '<bash-stdout>a</bash-stdout> Why is this in my log?', true],
+  ['human', '<command-name>/init</command-name>\nshows up as text', true],
+  ['human', '<pre-commit-hook>npm test</pre-commit-hook> fails', true],
+])('a prompt of origin %s that reads %j is the user’s: %s', async (kind, words, isShown) => {
+  const saved = new SavedTranscript('/project').user('Go').reply('Gone.');
+  expect(await imported(saved.user(words, { origin: { kind } }).reply('Done.'))).toEqual([
+    'user: Go',
+    ...(isShown ? [`user: ${words}`] : []),
+  ]);
 });
 
 test('a row that holds several things shows each', async () => {

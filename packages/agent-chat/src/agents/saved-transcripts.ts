@@ -13,7 +13,9 @@ export interface TranscriptHost {
   turnOfRow(rowID: string): string | undefined;
   noteRow(rowID: string, turnID: string): void;
   hasTurn(id: string): boolean;
-  /** The names in a folder. Paths here are relative to the transcript's own folder. */
+  /** When the chat's last turn ended, or else was last prompted. Zero for an empty chat. */
+  lastTurnAt(): number;
+  /** The names in a folder. Paths here are relative to the transcript's own folder, and no link in them is followed. */
   list(folder: string): readonly string[];
   /** The text of a small file. */
   readNote(path: string): string | undefined;
@@ -58,7 +60,7 @@ export interface SavedTranscripts {
   readonly database?: SessionDatabase;
   /** Goes up when the reader learns to find words that it used to miss, so that imported chats get them. */
   readonly revision?: number;
-  /** Set where the transcripts also tell what happens elsewhere in a session that Parley began. */
+  /** Set where a session's file can be found by its id, and names each turn as the chat does. */
   readonly ownSessions?: {
     /** Null where only the file's lines can tell. */
     sessionOfFile(name: string): string | null;

@@ -37,7 +37,7 @@ export interface HistoryState {
   lastTurnID: string;
   /** The turn that the rows are in. It is not the last while they are read again, or after a rewind. */
   turnID: string;
-  /** The rows are of a branch that the conversation has since left. */
+  /** The rows are of a branch that the conversation has since left, or of a turn that Parley ran. */
   isLeftBehind: boolean;
   isRereading: boolean;
   /** The last turn until it ends, with how it would end if nothing more came. */
@@ -82,7 +82,10 @@ export class HistoryWriter {
     this.#host = host;
     // The id comes from a file, and goes on to the agent.
     const agentSessionID = AgentSessionID.parse(sessionID.replace(/[^\w-]/g, '') || 'unknown');
-    this.#session = { agentSessionID, ...(goesOn === 'inFork' && { forkFrom: agentSessionID }) };
+    this.#session = {
+      agentSessionID,
+      ...(goesOn === 'inFork' && !host.isOwn && { forkFrom: agentSessionID }),
+    };
   }
 
   get summary(): TranscriptSummary {
@@ -105,7 +108,7 @@ export class HistoryWriter {
 
   prompt(key: string, input: readonly AgentInput[], isCommand = false): void {
     const state = this.#state;
-    if (input.length === 0 || this.#isKnown(key)) return;
+    if (input.length === 0 || this.#skipsOwnTurn(key) || this.#isKnown(key)) return;
     const isBranch = state.turnID !== state.lastTurnID;
     state.isLeftBehind = isBranch && state.at < state.lastPromptAt;
     if (state.isLeftBehind) return;
@@ -184,6 +187,7 @@ export class HistoryWriter {
 
   notice(notice: Notice): void {
     const { lastTurnID, earlyNotices } = this.#state;
+    if (this.#isInOwnTurn) return;
     if (lastTurnID) this.#emit({ type: 'notice', notice }, lastTurnID);
     else earlyNotices.push(notice);
   }
@@ -217,6 +221,29 @@ export class HistoryWriter {
     return turnID === lastTurnID && !isLeftBehind ? open : null;
   }
 
+  get #isInOwnTurn(): boolean {
+    return this.#host.isOwn && this.#state.isLeftBehind && this.#state.turnID === '';
+  }
+
+  /**
+   * Call it with a row that would begin a turn. The chat has the turns that Parley ran, under other ids, so they are told
+   * by their time. Their rows are noted under no turn, and no rewind is followed back past them.
+   */
+  #skipsOwnTurn(key: string): boolean {
+    const [state, host] = [this.#state, this.#host];
+    if (!host.isOwn) return false;
+    const turnID = host.turnOfRow(key);
+    const isNew = turnID === undefined;
+    if (isNew ? state.at > host.lastTurnAt() : turnID !== '' || !state.isRereading) return false;
+    if (isNew && state.at >= state.lastPromptAt) {
+      this.#close();
+      state.lastTurnID = '';
+    }
+    Object.assign(state, { turnID: '', isLeftBehind: true });
+    this.once(key);
+    return true;
+  }
+
   #isKnown(key: string): boolean {
     const turnID = this.#host.turnOfRow(key);
     if (turnID && this.#state.isRereading) Object.assign(this.#state, { turnID, isLeftBehind: false });
@@ -226,10 +253,14 @@ export class HistoryWriter {
   /** Whether there is something new to write, and a turn to write it in. */
   #claim(key: string, needsOpenTurn: boolean): boolean {
     const state = this.#state;
+    if (this.#isInOwnTurn) this.once(key);
     if (this.#isKnown(key) || state.isLeftBehind) return false;
     const isAtEnd = state.turnID === state.lastTurnID || state.turnID === '';
     if (isAtEnd) state.turnID = state.lastTurnID;
-    if (isAtEnd && !state.open && (needsOpenTurn || state.turnID === '')) this.#begin(key, 'agent');
+    if (isAtEnd && !state.open && (needsOpenTurn || state.turnID === '')) {
+      if (this.#skipsOwnTurn(key)) return false;
+      this.#begin(key, 'agent');
+    }
     if (this.#open) Object.assign(this.#open, { ending: null, lastAt: state.at });
     state.lastAt = Math.max(state.lastAt, state.at);
     return this.once(key);

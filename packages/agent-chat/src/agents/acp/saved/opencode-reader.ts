@@ -19,8 +19,10 @@ import type {
 import { savedOutput, savedRequest } from './saved-calls.ts';
 
 const text = optional(z.string());
-const number = optional(z.number());
-const count = z.number().catch(0);
+/** Some tools that rewrite JSON put its numbers in quotes. */
+const Numeric = z.union([z.number(), z.string().regex(z.regexes.number).transform(Number)]);
+const number = optional(Numeric);
+const count = Numeric.catch(0);
 const span = optional(z.object({ start: number, end: number }));
 
 const Session = z.object({
@@ -28,7 +30,7 @@ const Session = z.object({
     id: z.string().startsWith('ses'),
     directory: z.string(),
     title: text,
-    time: z.object({ created: z.number(), archived: number }),
+    time: z.object({ created: Numeric, archived: number }),
   }),
   /** An export has them here, and the database gives each as a line. */
   messages: z.array(z.unknown()).catch([]),
@@ -45,7 +47,7 @@ const ToolState = z.object({
       exit: number,
       diff: text,
       output: text,
-      display: optional(z.object({ text: z.string(), lineStart: z.number() })),
+      display: optional(z.object({ text: z.string(), lineStart: Numeric })),
     })
     .catch({}),
 });
@@ -71,7 +73,7 @@ const Message = z.object({
   info: z.object({
     id: z.string(),
     role: z.enum(['user', 'assistant']),
-    time: z.object({ created: z.number(), completed: number }),
+    time: z.object({ created: Numeric, completed: number }),
     modelID: text,
     finish: text,
     summary: optional(z.boolean()),

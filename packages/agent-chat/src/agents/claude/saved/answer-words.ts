@@ -13,7 +13,11 @@ const NOTE_FOR_MODEL = /\n\nNote: The user's next message may contain a correcti
 /** The CLI's own remark on a search for tools. */
 const TOOL_LOADED = 'Tool loaded.';
 
-const Notes = z.object({ annotations: z.record(z.string(), z.object({ notes: optional(z.string()) })) });
+const Answers = z.object({
+  /** Typed in place of choosing an option. */
+  response: optional(z.string()),
+  annotations: optional(z.record(z.string(), z.object({ notes: optional(z.string()) }))),
+});
 
 function reasonIn({ is_error, content }: ToolResultBlock): string | null {
   if (!is_error) return null;
@@ -27,8 +31,10 @@ export const withoutReason = (block: ToolResultBlock): ToolResultBlock =>
   reasonIn(block) === null ? block : { ...block, content: '' };
 
 function notesIn(result: unknown): string[] {
-  if (typeof result !== 'object' || result === null || !('annotations' in result)) return [];
-  return Object.values(Notes.safeParse(result).data?.annotations ?? {}).flatMap(({ notes }) => notes ?? []);
+  if (typeof result !== 'object' || result === null) return [];
+  if (!('answers' in result || 'annotations' in result)) return [];
+  const { response, annotations = {} } = Answers.parse(result);
+  return [response, ...Object.values(annotations).map(({ notes }) => notes)].flatMap((text) => text ?? []);
 }
 
 /** Words with an approval, the reason for a refusal, and notes on the answers to questions. */

@@ -13,7 +13,7 @@ import { SavedTurns } from './saved-turns.ts';
 import { freshState, type ReaderState, type SavedSubagent } from './state.ts';
 import { inlineSubagentOf, readSubagentFile } from './subagents.ts';
 import type { PromptContent } from './user-words.ts';
-import { allWordsOf, type UserWords, userWordsOf } from './user-words.ts';
+import { allWordsOf, isInjected, type UserWords, userWordsOf } from './user-words.ts';
 
 type Origin = RowOf<'user'>['origin'];
 
@@ -172,7 +172,7 @@ export class SessionReader implements TranscriptReader {
   /** `after` is null for words that came in the middle of a turn. */
   #content(rowID: string, content: PromptContent, origin: Origin, after: string | null): void {
     let place = after;
-    for (const [index, words] of allWordsOf(content).entries()) {
+    for (const [index, words] of allWordsOf(content, origin?.kind).entries()) {
       // A row begins one turn at most, which has the row's id.
       const opensTurn = 'input' in words && place !== null;
       this.#words(
@@ -195,9 +195,9 @@ export class SessionReader implements TranscriptReader {
     if (words.type === 'interruption' && state.turn)
       Object.assign(state.turn, { outcome: 'stopped', lastAt: state.at });
     if (words.type === 'taskEnded') this.#taskEnded(words);
-    const isInjected = words.type === 'taskEnded' || (origin !== undefined && origin.kind !== 'human');
     // The agent's answer to this is a turn of its own.
-    if (isInjected) return after !== null && state.turn?.outcome ? turns.end() : undefined;
+    if (words.type === 'taskEnded' || isInjected(words, origin?.kind))
+      return after !== null && state.turn?.outcome ? turns.end() : undefined;
     if (words.type !== 'prompt' && words.type !== 'command') return;
 
     state.isConversation ||= words.type === 'prompt';

@@ -34,7 +34,12 @@ export type UserWords =
     }
   | { readonly type: 'interruption' | 'injected' };
 
-const INJECTED_TAGS = 'system-reminder|ide_[a-z_]+|local-command-caveat|[a-z-]+-hook';
+const HOOKS = '(?:user-prompt-submit|session-start|(?:pre|post)-tool-use)-hook';
+const INJECTED_TAGS = `system-reminder|ide_[a-z_]+|local-command-caveat|${HOOKS}`;
+/** A row of any other origin may have the user's words, such as those of a voice call. */
+const NOT_THE_USER = /^(task-notification|auto-continuation|coordinator|peer|plugin|observer(-activity)?)$/;
+/** An approved plan that is taken to a fresh context, along with whatever the user typed with the approval. */
+const APPROVED_PLAN = 'Implement the following plan:';
 const LEADING = new RegExp(String.raw`^\s*<(${INJECTED_TAGS})>[^]*?</\1>\s*`);
 const OUTPUT_AFTER_COMMAND = /(?<=<\/(?:bash-input|command-[a-z]+)>)\s*<(bash|local-command)-std(?:out|err)>/;
 const KEY_HINT = / ?\(ctrl\+o to [^)]*\)/g;
@@ -62,13 +67,11 @@ function outputIn(text: string, source: string): UserWords {
 }
 
 /** None for a text that is no more than what the user typed. */
-function markedWordsIn(text: string): UserWords[] {
+function markedWordsIn(text: string, origin: string | undefined): UserWords[] {
   if (/^\[Request interrupted by user[^\]]*\]$/.test(text)) return [{ type: 'interruption' }];
   const [, tag = ''] = /^\s*<([a-z-]+)>/.exec(text) ?? [];
   if (!tag || !text.includes(`</${tag}>`)) return [];
-  const [, source] = /^(bash|local-command)-std(?:out|err)$/.exec(tag) ?? [];
-  if (source) return [outputIn(text, source)];
-  if (tag === 'task-notification') {
+  if (tag === 'task-notification' && origin !== 'human') {
     const [taskID = '', toolUseID = '', status = '', summary = ''] = [
       'task-id',
       'tool-use-id',
@@ -77,6 +80,10 @@ function markedWordsIn(text: string): UserWords[] {
     ].map((name) => tagged(text, name));
     return [{ type: 'taskEnded', taskID, toolUseID, status, summary }];
   }
+  // The user has pasted such a tag, and written on.
+  if (!text.trimEnd().endsWith('>')) return [];
+  const [, source] = /^(bash|local-command)-std(?:out|err)$/.exec(tag) ?? [];
+  if (source) return [outputIn(text, source)];
   if (tag === 'user-memory-input') return [command(`# ${tagged(text, tag)}`)];
 
   // A command can share its row with its output.
@@ -91,7 +98,7 @@ function markedWordsIn(text: string): UserWords[] {
 }
 
 /** One row can hold several things, such as a command, its output and a prompt. */
-export function allWordsOf(content: PromptContent): UserWords[] {
+export function allWordsOf(content: PromptContent, origin?: string): UserWords[] {
   const blocks = typeof content === 'string' ? [{ type: 'text' as const, text: content }] : content;
   const words: UserWords[] = [];
   let parts: AgentInput[] = [];
@@ -106,7 +113,7 @@ export function allWordsOf(content: PromptContent): UserWords[] {
     }
     const text = block.type === 'text' ? withoutInjections(block.text) : '';
     if (!text.trim()) continue;
-    const marked = markedWordsIn(text);
+    const marked = markedWordsIn(text, origin);
     if (marked.length === 0) parts.push({ type: 'text', text });
     else endPrompt();
     words.push(...marked);
@@ -120,6 +127,11 @@ export function userWordsOf(content: PromptContent): UserWords {
   const words = allWordsOf(content);
   return words.find((each) => 'input' in each) ?? words[0] ?? { type: 'injected' };
 }
+
+/** Whether the CLI or another agent wrote what reads like a prompt. */
+export const isInjected = (words: UserWords, origin = ''): boolean =>
+  NOT_THE_USER.test(origin) &&
+  !(origin === 'auto-continuation' && 'input' in words && textOfInput(words.input).startsWith(APPROVED_PLAN));
 
 export const textOfInput = (input: readonly AgentInput[]): string =>
   input.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');

@@ -38,7 +38,14 @@ export const Envelope = z.object({
   payload: z.unknown().optional(),
 });
 
-export const Parts = z.array(z.object({ text: optional(z.string()), image_url: optional(z.string()) }));
+export const Parts = z.array(
+  z.object({
+    text: optional(z.string()),
+    image_url: optional(z.string()),
+    path: optional(z.string()),
+    type: optional(z.string()),
+  }),
+);
 export type Parts = z.infer<typeof Parts>;
 export const textOfParts = (parts: Parts, separator = ''): string =>
   parts.flatMap(({ text }) => text ?? []).join(separator);
@@ -79,6 +86,7 @@ export const FileChanges = z.record(
 );
 
 const count = z.number().catch(0);
+const strings = z.array(z.string()).catch([]);
 const turn = { turn_id: optional(z.string()) };
 
 /** What Codex told its own UI. */
@@ -88,7 +96,7 @@ export const Event = z.discriminatedUnion('type', [
   typed('turn_aborted', {}),
   typed('error', { message: z.string() }),
   typed('thread_rolled_back', { num_turns: z.int() }),
-  typed('user_message', { message: z.string(), images: z.array(z.string()).catch([]) }),
+  typed('user_message', { message: z.string(), images: strings, local_images: strings }),
   typed('agent_message', { message: z.string() }),
   typed('agent_reasoning', { text: z.string() }),
   typed('patch_apply_end', { call_id: z.string(), success: z.boolean(), changes: FileChanges }),

@@ -167,7 +167,10 @@ export class RolloutReader implements TranscriptReader {
         return;
       case 'user_message':
         if (!this.#isTwin('prompt', true, event.message))
-          this.#prompt([...event.images.flatMap((url) => attachmentInput(url)), ...textInput(event.message)]);
+          this.#prompt([
+            ...[...event.images, ...event.local_images].flatMap((url) => attachmentInput(url)),
+            ...textInput(event.message),
+          ]);
         return;
       case 'agent_message':
         return this.#said('text', true, event.message);

@@ -11,7 +11,10 @@ const FOLDER = /^<environment_context>[^]*?(?:<cwd>|Current working directory: )
 
 export const inputOfParts = (parts: Parts): AgentInput[] =>
   inPromptOrder(
-    parts.flatMap(({ text, image_url }) => (image_url ? attachmentInput(image_url) : textInput(text ?? ''))),
+    parts.flatMap(({ type, text = '', image_url, path }) => {
+      const image = type === 'local_image' ? path : image_url;
+      return image ? attachmentInput(image) : textInput(text);
+    }),
   );
 
 export const typedParts = (parts: Parts): Parts =>
