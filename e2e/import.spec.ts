@@ -106,7 +106,7 @@ test('a chat exports as Markdown, and as JSONL that opens to the same transcript
     return readFileSync(join(scratch.root, name), 'utf8');
   };
   expect(await exported('exportMarkdown', 'chat.md', 'Done.')).toMatch(
-    /^# Export me.*Hmm\..*A \\<b>bold.*cat long\.txt.*far down.*Says hello/s,
+    /^# Export me.*Hmm\..*A &lt;b>bold.*cat long\.txt.*far down.*Says hello/s,
   );
   await exported('exportJSONL', 'chat.jsonl', 'sessionEnd');
 
