@@ -113,6 +113,22 @@ test('a message that is sent while its paste is being stored takes it along', as
   expect(model.requests[0].userTexts.map((text) => text.trim().length)).toEqual([14_999, 4]);
 });
 
+test('a message that waits for an attachment is not sent without it', async ({ parley, model }) => {
+  await parley.open();
+  await parley.message.fill('Look');
+  await parley.message.evaluate((field) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add(new File([Uint8Array.of(0xff)], 'clip.bin'));
+    field.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+    field.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true, cancelable: true }));
+  });
+  await expect(parley.page.getByText('clip.bin cannot be attached')).toBeVisible();
+  await parley.message.pressSequentially(' anyway');
+  await parley.message.press('Enter');
+  await expect(parley.transcript).toContainText('OK.');
+  expect(model.requests[0].userTexts).toEqual(['Look anyway']);
+});
+
 test('a command and a review comment are cards, live and after a restart', async ({ parley, scratch }) => {
   makeRepository(scratch);
   scratch.write('b.txt', 'one\ntwo\n');

@@ -5,6 +5,7 @@ import {
   pathInput,
   type SessionID,
   type TextInput,
+  toAssistantError,
 } from '@parley/agent-chat';
 import type { OpenChat } from '../chat/open-chat.ts';
 import { useShownChat } from '../chat/shown-chat.ts';
@@ -22,21 +23,34 @@ export interface GivenFile {
   readonly isFolder: boolean;
 }
 
-/** The last addition that each chat has under way. */
-const additions = new Map<SessionID, Promise<void>>();
+/** The last addition that each chat has under way. It resolves to whether it and those before it succeeded. */
+const additions = new Map<SessionID, Promise<boolean>>();
 
 function inTurn({ id }: OpenChat, add: () => Promise<void>): void {
-  const addition: Promise<void> = (additions.get(id)?.then(add) ?? add()).catch(reportFailure).then(() => {
+  const earlier = additions.get(id);
+  async function run(): Promise<boolean> {
+    const isEarlierAttached = earlier ? await earlier : true;
+    try {
+      await add();
+      return isEarlierAttached;
+    } catch (error) {
+      reportFailure(error);
+      return false;
+    }
+  }
+  const addition: Promise<boolean> = run().finally(() => {
     if (additions.get(id) === addition) additions.delete(id);
   });
   additions.set(id, addition);
 }
 
-/** So that a message sent right after a paste or a drop takes it along. */
+/** A message sent right after a paste or a drop takes it along, or stays in the draft if it could not be attached. */
 export function afterAttaching(chat: OpenChat, act: () => void): void {
   const addition = additions.get(chat.id);
-  if (addition) void addition.then(() => useShownChat.getState().chat === chat && afterAttaching(chat, act));
-  else act();
+  if (!addition) return act();
+  void addition.then(
+    (isAttached) => isAttached && useShownChat.getState().chat === chat && afterAttaching(chat, act),
+  );
 }
 
 /** Main stores the parts, in the chat's draft, before they are shown. The chat need not be in sight. */
@@ -74,6 +88,7 @@ export function attachFiles(chat: OpenChat, files: readonly GivenFile[]): void {
   inTurn(chat, async () => {
     const draft = [...chat.store.getState().attachments];
     const leftOut: { name: string; limit: string }[] = [];
+    const failures: string[] = [];
     let batch: AgentInput[] = [];
     for (const { file, isFolder } of files) {
       const path = pathOf(file);
@@ -86,7 +101,7 @@ export function attachFiles(chat: OpenChat, files: readonly GivenFile[]): void {
         else batch.push(await (isMedia ? mediaOf(file, path) : textOf(file)));
       } catch (error) {
         if (path) batch.push(pathInput(path));
-        reportFailure(error);
+        failures.push(toAssistantError(error).message);
       }
       if (bytesOf(batch) < BATCH_BYTES) continue;
       await addToDraft(chat.id, batch);
@@ -98,6 +113,7 @@ export function attachFiles(chat: OpenChat, files: readonly GivenFile[]): void {
       showToast({
         text: `Over ${limit}, so attached by path only: ${nameSome(over.map(({ name }) => name))}.`,
       });
+    if (failures.length > 0) throw new Error(failures.join(' '));
   });
 }
 
