@@ -5,7 +5,7 @@ import { MAX_JSON_DEPTH } from '../limits.ts';
  * since `JSON.stringify`, structured clone and zod all recurse, and would overflow the stack.
  */
 export function parseJSON(text: string): unknown {
-  if (text.length <= MAX_JSON_DEPTH) return JSON.parse(text);
+  if (!mayBeTooDeep(text)) return JSON.parse(text);
   let [shallow, copiedTo, depth] = ['', 0, 0];
   for (let index = 0; index < text.length; index++) {
     const character = text[index];
@@ -20,6 +20,16 @@ export function parseJSON(text: string): unknown {
   }
   if (depth > MAX_JSON_DEPTH) throw new SyntaxError('Unexpected end of JSON input');
   return JSON.parse(shallow + text.slice(copiedTo));
+}
+
+/** Spares nearly every line the scan: each level needs an opening and a closing bracket. */
+function mayBeTooDeep(text: string): boolean {
+  if (text.length <= 2 * MAX_JSON_DEPTH) return false;
+  let opened = 0;
+  for (const bracket of ['{', '['])
+    for (let index = text.indexOf(bracket); index !== -1; index = text.indexOf(bracket, index + 1))
+      if (++opened > MAX_JSON_DEPTH) return true;
+  return false;
 }
 
 function endOfString(text: string, start: number): number {
