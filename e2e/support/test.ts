@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { test as base, expect } from '@playwright/test';
 import { isHeadless } from '../../scripts/display.ts';
+import { listProcesses, type ProcessRow } from '../../src/main/terminal/process-table.ts';
 import { DISPLAY_ENVIRONMENT } from './display-environment.ts';
 import { Parley } from './parley.ts';
 import { Scratch } from './scratch.ts';
@@ -52,5 +53,9 @@ export const test = base.extend<
     expect(parley.errors).toEqual([]);
     expect(parley.leftAtExit).toEqual([]);
     await expect.poll(() => parley.processes()).toEqual([]);
+    // Chromium's helpers outlast a killed app by a moment, and write to the folder that is about to be removed.
+    const usesData = ({ commandAndEnvironment }: ProcessRow): boolean =>
+      commandAndEnvironment.includes(`--user-data-dir=${scratch.data}`);
+    await expect.poll(async () => (await listProcesses()).filter(usesData)).toEqual([]);
   },
 });
