@@ -120,6 +120,7 @@ export const REQUESTS = {
     kind: z.enum(HIT_KINDS).nullable(),
     folder: z.string().nullable(),
     cursor: z.object({ rank: z.int(), updatedAt: z.number(), chatID: z.string(), key: z.int() }).nullable(),
+    count: z.int().positive(),
   }),
 
   changes: chat.extend({ scope: Scope }),

@@ -30,7 +30,7 @@ async function search(query, more) {
   const hits = [];
   let cursor = null;
   do {
-    const page = await rig.search.search({ query, kind: null, chatIDs: null, cursor, ...more });
+    const page = await rig.search.search({ query, kind: null, chatIDs: null, cursor, count: 50, ...more });
     hits.push(...page.hits);
     ({ cursor } = page);
   } while (cursor !== null);
@@ -243,7 +243,8 @@ test('an index from version 0.1 is erased, and answers say that they are incompl
     useWriter: (work) => work(held),
     logError: (error) => rig.errors.push(error),
   });
-  const ask = () => upgraded.search({ query: 'heliotrope', kind: null, chatIDs: null, cursor: null });
+  const ask = () =>
+    upgraded.search({ query: 'heliotrope', kind: null, chatIDs: null, cursor: null, count: 50 });
   const updating = upgraded.update();
   expect(await ask()).toMatchObject({ hits: [], isIndexBehind: true });
   gate.resolve();

@@ -44,7 +44,7 @@ export class Search extends EventEmitter<{ progress: [Progress | null]; indexed:
   /** Starts the threads while the user begins to type. */
   async prepare(): Promise<void> {
     void this.update();
-    await this.search({ query: '', kind: null, chatIDs: null, cursor: null });
+    await this.search({ query: '', kind: null, chatIDs: null, cursor: null, count: 1 });
   }
 
   async search(request: SearchRequest): Promise<SearchAnswer> {

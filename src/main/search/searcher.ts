@@ -7,7 +7,6 @@ import { RANKS, type Piece } from './index-file.ts';
 import { RankReader } from './rank-reader.ts';
 import { snippetOf } from './snippet.ts';
 
-const HITS_A_PAGE = 50;
 /** A search answers with what it has after this long, so that the next key can take its place. */
 const SLICE_MS = 40;
 
@@ -17,6 +16,8 @@ export interface SearchRequest {
   /** Null for every chat. */
   readonly chatIDs: readonly string[] | null;
   readonly cursor: SearchCursor | null;
+  /** The page ends once it has this many hits. */
+  readonly count: number;
 }
 
 const ranksOf = (kind: HitKind | null): number[] =>
@@ -49,7 +50,7 @@ export class Searcher {
     const hits: SearchHit[] = [];
     for (const [cursor, found] of this.#steps(request)) {
       hits.push(...found);
-      if (hits.length >= HITS_A_PAGE || performance.now() > deadline) return { hits, cursor };
+      if (hits.length >= request.count || performance.now() > deadline) return { hits, cursor };
     }
     return { hits, cursor: null };
   }

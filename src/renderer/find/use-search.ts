@@ -7,7 +7,7 @@ import { useWorkspace } from '../workspace/store.ts';
 
 const HITS_AT_A_TIME = 50;
 
-type Asked = Omit<Payload<'search'>, 'cursor'>;
+type Asked = Omit<Payload<'search'>, 'cursor' | 'count'>;
 
 export interface Results {
   readonly query: string;
@@ -33,7 +33,7 @@ export function useSearch({ query, kind, folder }: Asked): Results | null {
     async function load(): Promise<void> {
       const wanted = hits.size + HITS_AT_A_TIME;
       for (isLoading = true; isLoading && isCurrent;) {
-        const page = await request('search', { query, kind, folder, cursor });
+        const page = await request('search', { query, kind, folder, cursor, count: wanted - hits.size });
         if (!isCurrent) return;
         for (const hit of page.hits) hits.set(hit.key, hit);
         ({ cursor } = page);
