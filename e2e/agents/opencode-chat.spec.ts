@@ -5,8 +5,6 @@ import { callTool, fail, gate, say } from '../support/steps.ts';
 import { expect, test } from '../support/test.ts';
 
 test.slow();
-/** OpenCode runs twice before a first prompt: once to list its rules. */
-const STARTING = { timeout: 60_000 };
 
 function install(scratch, config = {}) {
   installAlone(openCode, scratch);
@@ -42,7 +40,7 @@ test('OpenCode keeps the user’s denies, asks before all else, and writes nothi
     [say('Drawn.')],
   );
   await parley.send('Tidy up');
-  await expect(parley.request).toContainText('rm -f a.tmp', STARTING);
+  await expect(parley.request).toContainText('rm -f a.tmp');
   await parley.button(/^Always allow/).click();
   await expect(parley.request).toContainText('Sales');
   await parley.button('Allow').click();
@@ -70,19 +68,19 @@ test('OpenCode shows its retries, forks its own session, and tells why a turn fa
   model.reply([fail(500)], [later, say('Recovered.')], [say('Forked.')]);
   await parley.open();
   await parley.send('Remember the walrus');
-  await expect(parley.status).toContainText(/retry/i, STARTING);
+  await expect(parley.status).toContainText(/retry/i);
   later.open();
   await expect(parley.transcript).toContainText('Recovered.');
 
   await parley.transcript.getByRole('button', { name: /^Fork/ }).click();
-  await expect(parley.chats).toContainText('(fork)', STARTING);
+  await expect(parley.chats).toContainText('(fork)');
   await parley.send('Go on');
-  await expect(parley.transcript).toContainText('Forked.', STARTING);
+  await expect(parley.transcript).toContainText('Forked.');
   expect(model.requests.at(-1).userTexts).toEqual(['Remember the walrus', 'Go on']);
 
   model.script = () => [fail(401)];
   await parley.send('More');
-  await expect(parley.alert).toContainText('Not signed in', STARTING);
+  await expect(parley.alert).toContainText('Not signed in');
 });
 
 test('OpenCode starts no subagent for a command, and leaves its own review to the terminal', async ({
@@ -95,7 +93,7 @@ test('OpenCode starts no subagent for a command, and leaves its own review to th
   // A subagent would ask for the first of these where nobody can answer.
   model.reply([openCode.run('touch tidied')], [say('Tidied.')]);
   await parley.send('/tidy now');
-  await expect(parley.request).toContainText('touch tidied', STARTING);
+  await expect(parley.request).toContainText('touch tidied');
   await parley.button('Allow').click();
   await expect(parley.transcript).toContainText('Tidied.');
 
@@ -114,7 +112,7 @@ test('a config that breaks just as OpenCode starts is not quoted, since it may h
     mode: 0o755,
   });
   await parley.open();
-  await expect(parley.alert).toContainText('CommaExpected at line 1', STARTING);
+  await expect(parley.alert).toContainText('CommaExpected at line 1');
   await expect(parley.alert).toContainText('exited with code 1');
   await expect(parley.alert).not.toContainText('sk-secret');
 });

@@ -6,5 +6,8 @@ import { OTHER_AGENTS } from '../support/agents.ts';
 export default defineConfig(base, {
   testDir: '..',
   outputDir: '../../test-results',
+  // OpenCode is launched twice for each start, which can take 15 seconds on two busy cores.
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
   grep: [/(^| )agents\/\S+\.spec\.ts/, ...OTHER_AGENTS.map(({ name }) => new RegExp(name))],
 });
