@@ -2,6 +2,7 @@ import type { Stats } from 'node:fs';
 import { lstat, readlink } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { WorkQueue } from '../workers/work-queue.ts';
 import { expandTilde } from './real-folder.ts';
 
 /** Other disks and machines. A look there may hang, or contact the host that the path names. */
@@ -52,7 +53,7 @@ class Lookup {
 }
 
 /** All chats take turns, so that a disk that hangs holds up only one of Node's few file threads. */
-let queue: Promise<unknown> = Promise.resolve();
+const queue = new WorkQueue();
 
 /** A folder counts only when written with a slash, since `test` or `build` is more often a word. */
 export function existingPaths(
@@ -60,7 +61,7 @@ export function existingPaths(
   paths: readonly string[],
   isTrusted: boolean,
 ): Promise<string[]> {
-  const result = queue.then(async () => {
+  return queue.run(async () => {
     // An imported transcript can name any folder as its own.
     const lookup = new Lookup(isTrusted ? guardedPlaceOf(folder) : undefined);
     const existing: string[] = [];
@@ -70,6 +71,4 @@ export function existingPaths(
     }
     return existing;
   });
-  queue = result.catch(() => {});
-  return result;
 }

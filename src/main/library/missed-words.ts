@@ -3,7 +3,7 @@
 import { type AgentStreamEvent, MessageID, TurnID } from '@parley/agent-chat';
 import type { TranscriptHost } from '@parley/agent-chat/agents';
 import type { Rows } from '../journal/batch.ts';
-import type { ChatReader } from '../journal/reader.ts';
+import type { ChatReader, StoredTurn } from '../journal/reader.ts';
 
 const MISSED = 'An earlier version of Parley did not import what follows. It belongs earlier in this turn.';
 /** Ids can differ between versions, so a message is known by how it begins. */
@@ -77,14 +77,10 @@ export class MissedWords implements Pick<TranscriptHost, 'emit' | 'hasTurn' | 't
     rows: [string, string][];
     relinked: Rows['newTurns'];
   } {
-    const stored = new Map<string, ReturnType<ChatReader['turns']>[number]>(
-      this.#chat.turns('all').map((turn) => [turn.id, turn]),
-    );
-    const [events, rows, relinked]: [AgentStreamEvent[], [string, string][], Rows['newTurns'][number][]] = [
-      [],
-      [],
-      [],
-    ];
+    const stored = new Map<string, StoredTurn>(this.#chat.turns('all').map((turn) => [turn.id, turn]));
+    const events: AgentStreamEvent[] = [];
+    const rows: [string, string][] = [];
+    const relinked: Rows['newTurns'][number][] = [];
     let [home] = stored.keys();
     for (const [id, { parentID, said }] of this.#turns) {
       const turn = stored.get(id);
